@@ -1,0 +1,81 @@
+// Package market holds the vocabulary of the A-share market: symbols, trade dates and the calendar.
+package market
+
+import (
+	"fmt"
+	"time"
+)
+
+const (
+	secondsADay    = 24 * 60 * 60
+	shanghaiOffset = 8 * 60 * 60
+)
+
+// Shanghai is the exchanges' zone. It has had no daylight saving since 1991, so it needs no zone database.
+var Shanghai = time.FixedZone("+08", shanghaiOffset)
+
+// Date is a civil date in Shanghai, in days since 1970-01-01. The zero Date means none.
+type Date int32
+
+// MaxDate is later than any trade date.
+const MaxDate Date = 2932896 // 9999-12-31
+
+// NewDate returns the given civil date.
+func NewDate(year int, month time.Month, day int) Date {
+	return Date(time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Unix() / secondsADay)
+}
+
+// DateOf returns the date in Shanghai at t.
+func DateOf(t time.Time) Date { return DateOfUnix(t.Unix()) }
+
+// DateOfUnix returns the date in Shanghai at a Unix time in seconds.
+func DateOfUnix(seconds int64) Date { return Date((seconds + shanghaiOffset) / secondsADay) }
+
+// UTC returns midnight UTC on the same civil date, which is how databases and Arrow take a date.
+func (d Date) UTC() time.Time { return time.Unix(int64(d)*secondsADay, 0).UTC() }
+
+// At returns a time of day in Shanghai on d.
+func (d Date) At(hour, minute int) time.Time {
+	return time.Unix(int64(d)*secondsADay-shanghaiOffset+int64(hour*3600+minute*60), 0).In(Shanghai)
+}
+
+// Open returns the start of continuous trading on d.
+func (d Date) Open() time.Time { return d.At(9, 30) }
+
+// Close returns the end of trading on d.
+func (d Date) Close() time.Time { return d.At(15, 0) }
+
+// IsWeekend reports whether d is a Saturday or a Sunday, on which the exchanges never open.
+func (d Date) IsWeekend() bool {
+	day := d.UTC().Weekday()
+	return day == time.Saturday || day == time.Sunday
+}
+
+func (d Date) String() string { return d.UTC().Format(time.DateOnly) }
+
+// MarshalText writes the date as 2006-01-02.
+func (d Date) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
+// UnmarshalText reads any spelling that ParseDate does.
+func (d *Date) UnmarshalText(text []byte) (err error) {
+	*d, err = ParseDate(string(text))
+	return err
+}
+
+// ParseDate reads a date in any unambiguous spelling that ParseTime knows. A time of day is dropped.
+func ParseDate(text string) (Date, error) {
+	t, err := ParseTime(text)
+	if err != nil {
+		return 0, err
+	}
+	return DateOf(t), nil
+}
+
+// MustDate is ParseDate for constants.
+func MustDate(text string) Date {
+	d, err := ParseDate(text)
+	if err != nil {
+		panic(fmt.Sprintf("market.MustDate: %v", err))
+	}
+	return d
+}

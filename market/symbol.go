@@ -1,0 +1,108 @@
+package market
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Exchange is where a security is listed.
+type Exchange uint32
+
+// The exchanges, in the order of their suffixes.
+const (
+	BJ Exchange = iota + 1
+	SH
+	SZ
+)
+
+var (
+	suffixes      = [...]string{BJ: "BJ", SH: "SH", SZ: "SZ"}
+	exchangeNames = map[string]Exchange{
+		"SH": SH, "SS": SH, "XSHG": SH, "SSE": SH, "SHSE": SH,
+		"SZ": SZ, "XSHE": SZ, "SZSE": SZ,
+		"BJ": BJ, "BSE": BJ, "BJSE": BJ,
+	}
+)
+
+// Symbol is a six-digit code with its exchange. Symbols sort as their text does.
+type Symbol uint32
+
+// Cash is the symbol of the cash row in an account's holdings.
+const Cash Symbol = 1_000_000 << 2
+
+// NewSymbol joins a code and an exchange.
+func NewSymbol(code int, exchange Exchange) Symbol { return Symbol(code)<<2 | Symbol(exchange) }
+
+// Code returns the six digits as a number.
+func (s Symbol) Code() int { return int(s >> 2) }
+
+// Exchange returns where the security is listed.
+func (s Symbol) Exchange() Exchange { return Exchange(s & 3) }
+
+// IsAShare reports whether the code lies in its exchange's range for A-shares.
+// Indices, funds, bonds and B-shares do not: 000001.SH is an index, 000001.SZ a bank.
+func (s Symbol) IsAShare() bool { return s.Exchange() != 0 && homeExchange(s.Code()) == s.Exchange() }
+
+// homeExchange returns the exchange on which a code is an A-share, or 0.
+func homeExchange(code int) Exchange {
+	switch {
+	case code >= 600_000 && code < 700_000:
+		return SH
+	case code > 0 && code < 10_000, code >= 300_000 && code < 310_000:
+		return SZ
+	case code >= 430_000 && code < 440_000, code >= 830_000 && code < 880_000, code >= 920_000 && code < 930_000:
+		return BJ
+	}
+	return 0
+}
+
+func (s Symbol) String() string {
+	if s == Cash {
+		return "CASH"
+	}
+	digits := [7]byte{6: '.'}
+	for i, code := 5, s.Code(); i >= 0; i, code = i-1, code/10 {
+		digits[i] = byte('0' + code%10)
+	}
+	return string(digits[:]) + suffixes[s.Exchange()]
+}
+
+// MarshalText writes the symbol as 600000.SH.
+func (s Symbol) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads any spelling that ParseSymbol does.
+func (s *Symbol) UnmarshalText(text []byte) (err error) {
+	*s, err = ParseSymbol(string(text))
+	return err
+}
+
+// ParseSymbol reads 600000.SH, 600000.XSHG, 600000.SS, sh600000 or sh.600000, in either letter case.
+// A bare code, even one that a spreadsheet has stripped of its zeros, is taken as the A-share of that code.
+func ParseSymbol(text string) (Symbol, error) {
+	spelt := strings.TrimPrefix(strings.TrimSpace(text), "'")
+	start := strings.IndexAny(spelt, "0123456789")
+	if start < 0 {
+		if strings.EqualFold(spelt, "CASH") {
+			return Cash, nil
+		}
+		return 0, badSymbol(text)
+	}
+	code, end := 0, start
+	for ; end < len(spelt) && end-start < 6 && spelt[end] >= '0' && spelt[end] <= '9'; end++ {
+		code = code*10 + int(spelt[end]-'0')
+	}
+	prefix, suffix := spelt[:start], spelt[end:]
+	exchange := homeExchange(code)
+	if prefix != "" || suffix != "" {
+		if end-start != 6 || prefix != "" && suffix != "" {
+			return 0, badSymbol(text)
+		}
+		exchange = exchangeNames[strings.ToUpper(strings.Trim(prefix+suffix, ".#"))]
+	}
+	if exchange == 0 {
+		return 0, badSymbol(text)
+	}
+	return NewSymbol(code, exchange), nil
+}
+
+func badSymbol(text string) error { return fmt.Errorf("%.40q is not a symbol like 600000.SH", text) }
