@@ -1,0 +1,1 @@
+"""Fits one seed of one model to features that the engine computed, and exports it to ONNX."""

@@ -1,0 +1,84 @@
+package trainer
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+)
+
+// param is a setting of one kind of model, with its default and its inclusive range.
+type param struct {
+	fallback, least, most float64
+	whole                 bool
+}
+
+func count(fallback, least, most float64) param  { return param{fallback, least, most, true} }
+func number(fallback, least, most float64) param { return param{fallback, least, most, false} }
+
+func networkParams(layers, hidden, rate float64) map[string]param {
+	return map[string]param{
+		"layers":       count(layers, 1, 16),
+		"hidden":       count(hidden, 1, 4096),
+		"epochs":       count(10, 1, 10_000),
+		"patience":     count(10, 1, 10_000),
+		"rate":         number(rate, 1e-7, 1),
+		"weight_decay": number(0.01, 0, 10),
+		"dropout":      number(0, 0, 0.9),
+	}
+}
+
+// kinds is the only home of the defaults: Python is always handed every parameter.
+var kinds = map[string]map[string]param{
+	"mlp":  networkParams(3, 128, 1e-3),
+	"gru":  networkParams(1, 32, 3e-3),
+	"agru": networkParams(1, 32, 3e-3),
+	"gbdt": {
+		"trees":        count(600, 1, 20_000),
+		"patience":     count(40, 1, 20_000),
+		"leaves":       count(63, 2, 512),
+		"min_leaf":     count(512, 1, 1e7),
+		"bins":         count(63, 2, 1023),
+		"rate":         number(0.05, 1e-7, 1),
+		"column_share": number(0.3, 0.001, 1),
+		"row_share":    number(0.7, 0.001, 1),
+		"l2":           number(0, 0, 1e9),
+	},
+}
+
+// Kinds returns the kinds of model that Fit knows, sorted.
+func Kinds() []string { return slices.Sorted(maps.Keys(kinds)) }
+
+// Check reports an unknown kind, or a parameter that is unknown or out of range. It does not start Python.
+func Check(kind string, params map[string]float64) error {
+	_, err := Resolve(kind, params)
+	return err
+}
+
+// Resolve checks params and returns a copy with every default filled in: what a manifest should record.
+func Resolve(kind string, params map[string]float64) (map[string]float64, error) {
+	known, ok := kinds[kind]
+	if !ok {
+		return nil, fmt.Errorf("unknown kind of model %q; choose one of %s", kind, strings.Join(Kinds(), ", "))
+	}
+	resolved := make(map[string]float64, len(known))
+	for name, p := range known {
+		resolved[name] = p.fallback
+	}
+	for _, name := range slices.Sorted(maps.Keys(params)) {
+		p, ok := known[name]
+		value := params[name]
+		switch {
+		case !ok:
+			return nil, fmt.Errorf("%s has no parameter %q; choose from %s",
+				kind, name, strings.Join(slices.Sorted(maps.Keys(known)), ", "))
+		case math.IsNaN(value) || value < p.least || value > p.most:
+			return nil, fmt.Errorf("%s parameter %s is %v; give a value from %v to %v", kind, name, value, p.least, p.most)
+		case p.whole && value != math.Trunc(value):
+			return nil, fmt.Errorf("%s parameter %s is %v; give a whole number", kind, name, value)
+		}
+		resolved[name] = value
+	}
+	return resolved, nil
+}
