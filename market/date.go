@@ -45,6 +45,12 @@ func (d Date) Open() time.Time { return d.At(9, 30) }
 // Close returns the end of trading on d.
 func (d Date) Close() time.Time { return d.At(15, 0) }
 
+// MonthStart returns the first day of d's month.
+func (d Date) MonthStart() Date { return d - Date(d.UTC().Day()) + 1 }
+
+// MonthEnd returns the last day of d's month.
+func (d Date) MonthEnd() Date { return (d.MonthStart() + 31).MonthStart() - 1 }
+
 // IsWeekend reports whether d is a Saturday or a Sunday, on which the exchanges never open.
 func (d Date) IsWeekend() bool {
 	day := d.UTC().Weekday()

@@ -97,12 +97,22 @@ func ParseSymbol(text string) (Symbol, error) {
 		if end-start != 6 || prefix != "" && suffix != "" {
 			return 0, badSymbol(text)
 		}
-		exchange = exchangeNames[strings.ToUpper(strings.Trim(prefix+suffix, ".#"))]
+		exchange = exchangeNamed(prefix + suffix)
 	}
 	if exchange == 0 {
 		return 0, badSymbol(text)
 	}
 	return NewSymbol(code, exchange), nil
+}
+
+func exchangeNamed(name string) Exchange {
+	switch name { // the canonical spellings are nearly all that is ever read
+	case ".SH":
+		return SH
+	case ".SZ":
+		return SZ
+	}
+	return exchangeNames[strings.ToUpper(strings.Trim(name, ".#"))]
 }
 
 func badSymbol(text string) error { return fmt.Errorf("%.40q is not a symbol like 600000.SH", text) }

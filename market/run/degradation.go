@@ -12,6 +12,7 @@ const (
 	NoListingDate  Reason = "no_listing_date"  // a stock's first bar stands in
 	FromMinuteBars Reason = "from_minute_bars" // a final rests on bars that are not the official ones
 	ShortHistory   Reason = "short_history"    // the vote lacks ICs because bars are absent
+	BrokenHistory  Reason = "broken_history"   // many stocks seem to lack a bar on a day inside the window
 	ModelLeftOut   Reason = "model_left_out"   // a model is not valid yet, failed, or gave unusable scores
 	NoExposures    Reason = "no_exposures"     // stocks lack the industry or size to neutralise against
 )

@@ -1,0 +1,113 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// overlay changes only what the document names. Decoding it whole would reset a built-in signal of which one
+// field is given, and its errors would speak of Go types and not of settings.
+func overlay(s *Settings, root *yaml.Node) error { return set(reflect.ValueOf(s).Elem(), root, "") }
+
+func isNull(node *yaml.Node) bool { return node.Tag == "!!null" }
+
+func set(target reflect.Value, node *yaml.Node, path string) error {
+	if node.Kind == yaml.AliasNode {
+		node = node.Alias
+	}
+	kind := target.Kind()
+	switch {
+	case kind != reflect.Struct && kind != reflect.Map:
+		return setValue(target, node, path)
+	case isNull(node): // a heading with everything below it commented out
+		return nil
+	case target.Type() == reflect.TypeFor[Secret]() && node.Kind != yaml.MappingNode:
+		return fmt.Errorf("line %d: %s takes {env: NAME} or {file: PATH}, never the password itself", node.Line, path)
+	case node.Kind != yaml.MappingNode:
+		return fmt.Errorf("line %d: %s must hold lines of the form name: value", node.Line, cmp.Or(path, "the file"))
+	}
+	seen := map[string]bool{}
+	for i := 0; i < len(node.Content); i += 2 {
+		key, value := node.Content[i], node.Content[i+1]
+		full := strings.TrimPrefix(path+"."+key.Value, ".")
+		if seen[key.Value] {
+			return fmt.Errorf("line %d: %s is set twice", key.Line, full)
+		}
+		seen[key.Value] = true
+		if kind == reflect.Map {
+			if err := setEntry(target, key.Value, value, full); err != nil {
+				return err
+			}
+			continue
+		}
+		field, known := fieldNamed(target, key.Value)
+		if !field.IsValid() {
+			return fmt.Errorf("line %d: unknown setting %s; the settings there are %s", key.Line, full, strings.Join(known, ", "))
+		}
+		if err := set(field, value, full); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func fieldNamed(target reflect.Value, name string) (field reflect.Value, known []string) {
+	for i := range target.NumField() {
+		tag := target.Type().Field(i).Tag.Get("yaml")
+		if known = append(known, tag); tag == name {
+			field = target.Field(i)
+		}
+	}
+	return field, known
+}
+
+func setEntry(target reflect.Value, name string, node *yaml.Node, path string) error {
+	if target.IsNil() {
+		target.Set(reflect.MakeMap(target.Type()))
+	}
+	key, entry := reflect.ValueOf(name), reflect.New(target.Type().Elem()).Elem()
+	if existing := target.MapIndex(key); existing.IsValid() {
+		entry.Set(existing)
+	} else if signal, ok := reflect.TypeAssert[*Signal](entry.Addr()); ok {
+		*signal = NewSignal()
+	} else if model, ok := reflect.TypeAssert[*Model](entry.Addr()); ok {
+		*model = newModel("")
+	}
+	err := set(entry, node, path)
+	target.SetMapIndex(key, entry)
+	return err
+}
+
+func setValue(target reflect.Value, node *yaml.Node, path string) error {
+	if target.Kind() == reflect.Slice && node.Kind == yaml.ScalarNode && !isNull(node) {
+		target.Set(reflect.ValueOf(strings.Fields(strings.ReplaceAll(node.Value, ",", " "))))
+		return nil
+	}
+	// The decoder would cut 2.5 to 2.
+	fractional := target.CanInt() && node.Tag == "!!float"
+	if isNull(node) || fractional || node.Decode(target.Addr().Interface()) != nil {
+		return fmt.Errorf("line %d: %s must be %s", node.Line, path, describe(target.Interface()))
+	}
+	return nil
+}
+
+func describe(example any) string {
+	switch example.(type) {
+	case time.Duration:
+		return "a length of time, such as 500ms, 5s or 72h"
+	case int:
+		return "a whole number"
+	case float64:
+		return "a number"
+	case bool:
+		return "true or false"
+	case []string:
+		return "a list, such as [a, b]"
+	}
+	return "text"
+}

@@ -1,0 +1,132 @@
+// Package config holds the settings, their defaults, and how they are read from dailyalpha.yaml.
+package config
+
+import "time"
+
+// Settings is everything that dailyalpha.yaml can say.
+type Settings struct {
+	Universe   Universe          `yaml:"universe"`
+	Signals    map[string]Signal `yaml:"signals"`
+	Sinks      []string          `yaml:"sinks"`
+	Inference  Inference         `yaml:"inference"`
+	Kafka      Kafka             `yaml:"kafka"`
+	ClickHouse ClickHouse        `yaml:"clickhouse"`
+	Live       Live              `yaml:"live"`
+	Import     Import            `yaml:"import"`
+	Train      Train             `yaml:"train"`
+}
+
+// Universe says which of the stocks that trade on a day are scored.
+type Universe struct {
+	MinListedDays int  `yaml:"min_listed_days"` // calendar days
+	ST            bool `yaml:"st"`
+	Beijing       bool `yaml:"beijing"`
+	// MinCoverage is the share of the expected stocks below which a day counts as incomplete.
+	MinCoverage float64 `yaml:"min_coverage"`
+}
+
+// Signal is a vote among models.
+type Signal struct {
+	Models     []string `yaml:"models"`
+	Vote       string   `yaml:"vote"`
+	Label      string   `yaml:"label"`     // what the ICs are measured against
+	ICWindow   int      `yaml:"ic_window"` // trading days
+	MinICs     int      `yaml:"min_ics"`   // a model with fewer weighs nothing
+	Neutralise []string `yaml:"neutralise"`
+}
+
+// Inference says how models are run.
+type Inference struct {
+	Provider string `yaml:"provider"` // cpu or cuda
+	Device   int    `yaml:"device"`
+	Library  string `yaml:"library"` // a user's own copy of ONNX Runtime
+	Threads  int    `yaml:"threads"` // 0 is one a core
+}
+
+// Live says when the live engine publishes.
+type Live struct {
+	FinalFrom string `yaml:"final_from"`
+	// Quiet is how long the feed must bring no bar before a final with absent stocks is due.
+	Quiet    time.Duration `yaml:"quiet"`
+	Previews bool          `yaml:"previews"`
+	// PreviewQuiet is Quiet for a minute's preview.
+	PreviewQuiet     time.Duration `yaml:"preview_quiet"`
+	PreviewRetention time.Duration `yaml:"preview_retention"`
+	// Election names the consumer group in which engines elect one publisher. Without it this engine publishes.
+	Election string `yaml:"election"`
+}
+
+// Import says how users' files are read.
+type Import struct {
+	// Columns maps, for each dataset, a file's column names to the dataset's.
+	Columns map[string]map[string]string `yaml:"columns"`
+}
+
+// Train says how models are fitted.
+type Train struct {
+	Seeds int `yaml:"seeds"`
+	// Every n-th day is used. Each seed starts on another, so together they see more of the history.
+	Every          int              `yaml:"every"`
+	ValidationDays int              `yaml:"validation_days"` // trading days
+	Jobs           int              `yaml:"jobs"`            // fits at a time; 0 is one a core
+	Models         map[string]Model `yaml:"models"`
+}
+
+// Model says what to train under a name.
+type Model struct {
+	Kind     string             `yaml:"kind"`
+	Features string             `yaml:"features"`
+	Label    string             `yaml:"label"`
+	Params   map[string]float64 `yaml:"params"`
+}
+
+// The values of the settings that are choices.
+const (
+	Parquet        = "parquet"
+	ClickHouseSink = "clickhouse"
+	KafkaSink      = "kafka"
+
+	ICIRVote  = "icir"
+	EqualVote = "equal"
+
+	Industry = "industry"
+	Size     = "size"
+
+	DailyBars  = "daily_bars"
+	MinuteBars = "minute_bars"
+)
+
+// DefaultSignal is the signal that is built in.
+const DefaultSignal = "alpha10"
+
+var builtInModels = []string{"mlp", "gbdt", "gru", "agru"}
+
+// Default returns the settings that hold without a file.
+func Default() Settings {
+	s := Settings{
+		Universe:  Universe{MinListedDays: 90, MinCoverage: 0.9},
+		Signals:   map[string]Signal{DefaultSignal: NewSignal(builtInModels...)},
+		Sinks:     []string{Parquet},
+		Inference: Inference{Provider: "cpu"},
+		Kafka: Kafka{
+			Brokers: []string{"127.0.0.1:9092"}, TopicPrefix: "market.", ScoresTopic: "alpha.scores", RejectsTopic: "alpha.rejects",
+		},
+		ClickHouse: ClickHouse{Addresses: []string{"127.0.0.1:9000"}, Database: "dailyalpha", User: "default"},
+		Live: Live{
+			FinalFrom: DailyBars, Quiet: 5 * time.Second,
+			Previews: true, PreviewQuiet: time.Second, PreviewRetention: 72 * time.Hour,
+		},
+		Train: Train{Seeds: 3, Every: 5, ValidationDays: 240, Models: map[string]Model{}},
+	}
+	for _, name := range builtInModels {
+		s.Train.Models[name] = newModel(name)
+	}
+	return s
+}
+
+// NewSignal returns the default vote among the given models.
+func NewSignal(models ...string) Signal {
+	return Signal{Models: append([]string{}, models...), Vote: ICIRVote, Label: "return10", ICWindow: 60, MinICs: 20}
+}
+
+func newModel(kind string) Model { return Model{Kind: kind, Features: "window30", Label: "return10"} }

@@ -1,0 +1,139 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dailyalpha/dailyalpha/market/dataset"
+)
+
+// Signals and models name folders, so their names are kept plain.
+var plainName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
+
+var topicName = regexp.MustCompile(`^[A-Za-z0-9._-]{1,200}$`)
+
+// validate returns the first problem. Names that higher layers define, such as labels, are checked there.
+func (s Settings) validate() error {
+	problems := []error{
+		within("universe.min_listed_days", s.Universe.MinListedDays, 0, 3650),
+		within("universe.min_coverage", s.Universe.MinCoverage, 0, 1),
+		listOf("sinks", s.Sinks, Parquet, ClickHouseSink, KafkaSink),
+		oneOf("inference.provider", s.Inference.Provider, "cpu", "cuda"),
+		within("inference.device", s.Inference.Device, 0, 255),
+		within("inference.threads", s.Inference.Threads, 0, 1024),
+		addresses("kafka.brokers", s.Kafka.Brokers),
+		topic("kafka.topic_prefix", s.Kafka.TopicPrefix+"x"),
+		topic("kafka.scores_topic", s.Kafka.ScoresTopic),
+		topic("kafka.rejects_topic", s.Kafka.RejectsTopic),
+		oneOf("kafka.sasl.mechanism", cmp.Or(s.Kafka.SASL.Mechanism, "plain"), "plain", "scram-sha-256", "scram-sha-512"),
+		addresses("clickhouse.addresses", s.ClickHouse.Addresses),
+		oneOf("live.final_from", s.Live.FinalFrom, DailyBars, MinuteBars),
+		within("live.quiet", s.Live.Quiet, time.Millisecond, time.Hour),
+		within("live.preview_quiet", s.Live.PreviewQuiet, time.Millisecond, time.Minute),
+		within("live.preview_retention", s.Live.PreviewRetention, time.Second, 31*24*time.Hour),
+		topic("live.election", cmp.Or(s.Live.Election, "x")),
+		within("train.seeds", s.Train.Seeds, 1, 100),
+		within("train.every", s.Train.Every, 1, 250),
+		within("train.validation_days", s.Train.ValidationDays, s.Train.Every, 2500),
+		within("train.jobs", s.Train.Jobs, 0, 1024),
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Signals)) {
+		problems = append(problems, s.Signals[name].validate(name))
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Train.Models)) {
+		problems = append(problems, plain("train.models", name))
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Import.Columns)) {
+		problems = append(problems, columnNames(name, s.Import.Columns[name]))
+	}
+	return cmp.Or(problems...)
+}
+
+func (s Signal) validate(name string) error {
+	path := "signals." + name
+	if len(s.Models) == 0 {
+		return fmt.Errorf("%s.models must name at least one model", path)
+	}
+	problems := []error{
+		plain("signals", name),
+		listOf(path+".models", s.Models, s.Models...),
+		oneOf(path+".vote", s.Vote, ICIRVote, EqualVote),
+		within(path+".ic_window", s.ICWindow, 2, 1000),
+		within(path+".min_ics", s.MinICs, 2, s.ICWindow),
+		listOf(path+".neutralise", s.Neutralise, Industry, Size),
+	}
+	for _, model := range s.Models {
+		problems = append(problems, plain(path+".models", model))
+	}
+	return cmp.Or(problems...)
+}
+
+func columnNames(name string, columns map[string]string) error {
+	schema, err := dataset.Named(name)
+	if err != nil {
+		return fmt.Errorf("import.columns: %w", err)
+	}
+	var fields []string
+	for _, field := range schema.Fields {
+		fields = append(fields, field.Name)
+	}
+	return listOf("import.columns."+name, slices.Sorted(maps.Values(columns)), fields...)
+}
+
+func within[T cmp.Ordered](path string, value, least, most T) error {
+	if value >= least && value <= most {
+		return nil
+	}
+	return fmt.Errorf("%s is %v, and must be from %v to %v", path, value, least, most)
+}
+
+func oneOf(path, value string, choices ...string) error {
+	if slices.Contains(choices, value) {
+		return nil
+	}
+	return fmt.Errorf("%s has %q, and the choices are %s", path, value, strings.Join(choices, ", "))
+}
+
+func listOf(path string, values []string, choices ...string) error {
+	for i, value := range values {
+		if slices.Contains(values[:i], value) {
+			return fmt.Errorf("%s has %q twice", path, value)
+		}
+		if err := oneOf(path, value, choices...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func plain(path, name string) error {
+	if plainName.MatchString(name) {
+		return nil
+	}
+	return fmt.Errorf("%s has %q; a name is a lower-case letter, then up to 39 lower-case letters, digits or _", path, name)
+}
+
+func topic(path, name string) error {
+	if topicName.MatchString(name) {
+		return nil
+	}
+	return fmt.Errorf("%s must be made of letters, digits, dots, - and _", path)
+}
+
+func addresses(path string, list []string) error {
+	if len(list) == 0 {
+		return fmt.Errorf("%s must list at least one host:port", path)
+	}
+	for _, address := range list {
+		if _, _, err := net.SplitHostPort(address); err != nil || strings.ContainsAny(address, "/@") {
+			return fmt.Errorf("%s must list addresses of the form host:port", path)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,117 @@
+// Package panel holds market history in memory, by date and symbol, and answers what was known on a day.
+package panel
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/dailyalpha/dailyalpha/market"
+	"github.com/dailyalpha/dailyalpha/market/dataset"
+)
+
+// Panel is the same for the same records, in whatever order different keys were applied.
+// It may be read from many goroutines while none changes it.
+type Panel struct {
+	// flows has each flow dataset's records by their first column: by date, or by minute.
+	flows      map[*dataset.Schema]map[int64]*dataset.Table
+	references map[*dataset.Schema]*reference
+	bars       map[market.Date]*Bars
+	firstBars  map[market.Symbol]market.Date
+	calendar   market.Calendar
+}
+
+// New returns an empty panel.
+func New() *Panel {
+	p := &Panel{
+		flows:      map[*dataset.Schema]map[int64]*dataset.Table{},
+		references: map[*dataset.Schema]*reference{},
+		bars:       map[market.Date]*Bars{},
+		firstBars:  map[market.Symbol]market.Date{},
+	}
+	for _, schema := range dataset.All {
+		if schema.IsFlow() {
+			p.flows[schema] = map[int64]*dataset.Table{}
+		} else {
+			p.references[schema] = newReference(dataset.NewTable(schema))
+		}
+	}
+	return p
+}
+
+// Apply adds checked records, which come after all that were applied before.
+func (p *Panel) Apply(t *dataset.Table) {
+	schema := t.Schema
+	if !schema.IsFlow() {
+		p.references[schema] = newReference(dataset.Merge(schema, p.references[schema].table, t))
+	} else {
+		for key, slice := range dataset.Merge(schema, t).Slices() {
+			if held := p.flows[schema][key]; held != nil {
+				slice = dataset.Merge(schema, held, slice)
+			}
+			p.flows[schema][key] = slice
+			if schema == dataset.DailyBars {
+				p.bars[market.Date(key)] = newBars(slice)
+			}
+		}
+	}
+	if schema == dataset.DailyBars {
+		p.NoteFirstBars(t)
+	}
+	if schema == dataset.DailyBars || schema == dataset.Calendar {
+		p.calendar = p.tradingDays()
+	}
+}
+
+// NoteFirstBars learns from the dates and symbols of daily bars, which need not be held, when each stock first had one.
+func (p *Panel) NoteFirstBars(t *dataset.Table) {
+	dates := t.Ints("date")
+	for row, code := range t.Ints("symbol") {
+		symbol, day := market.Symbol(code), market.Date(dates[row])
+		if first, seen := p.firstBars[symbol]; !seen || day < first {
+			p.firstBars[symbol] = day
+		}
+	}
+}
+
+// Forget drops a flow dataset's records on the days for which drop is true.
+func (p *Panel) Forget(schema *dataset.Schema, drop func(market.Date) bool) {
+	maps.DeleteFunc(p.flows[schema], func(_ int64, slice *dataset.Table) bool { return drop(slice.Date(0)) })
+	if schema == dataset.DailyBars {
+		maps.DeleteFunc(p.bars, func(day market.Date, _ *Bars) bool { return drop(day) })
+		p.calendar = p.tradingDays()
+	}
+}
+
+// WithBars returns a panel, only to be read, in which the given bars are all that a day has.
+// That is how a preview substitutes the last row.
+func (p *Panel) WithBars(day market.Date, bars *dataset.Table) *Panel {
+	changed := *p
+	changed.bars = maps.Clone(p.bars)
+	changed.bars[day] = newBars(bars)
+	changed.calendar = changed.tradingDays()
+	return &changed
+}
+
+// Day returns the records of a flow dataset, other than minute bars, for one day. The table may be empty.
+func (p *Panel) Day(schema *dataset.Schema, day market.Date) *dataset.Table {
+	if slice := p.flows[schema][int64(day)]; slice != nil {
+		return slice
+	}
+	return dataset.NewTable(schema)
+}
+
+// Minutes returns a day's minute bars, a table for each minute that has any, in order.
+func (p *Panel) Minutes(day market.Date) []*dataset.Table {
+	var minutes []*dataset.Table
+	for end := day.At(9, 0).Unix(); end <= day.Close().Unix(); end += 60 {
+		if slice := p.flows[dataset.MinuteBars][end]; slice != nil {
+			minutes = append(minutes, slice)
+		}
+	}
+	return minutes
+}
+
+// Find returns the row of a symbol in a sorted symbol column.
+func Find(symbols []int64, symbol market.Symbol) (row int, found bool) {
+	return slices.BinarySearch(symbols, int64(symbol))
+}

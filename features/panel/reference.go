@@ -1,0 +1,98 @@
+package panel
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"sync"
+
+	"github.com/dailyalpha/dailyalpha/market"
+	"github.com/dailyalpha/dailyalpha/market/dataset"
+)
+
+// reference is a dataset whose records hold from their date until the symbol's next record.
+type reference struct {
+	table *dataset.Table
+	rows  func() map[market.Symbol][]int32 // each symbol's, oldest first
+}
+
+func newReference(t *dataset.Table) *reference {
+	return &reference{table: t, rows: sync.OnceValue(func() map[market.Symbol][]int32 {
+		rows := map[market.Symbol][]int32{}
+		for row, symbol := range t.Ints("symbol") {
+			rows[market.Symbol(symbol)] = append(rows[market.Symbol(symbol)], int32(row))
+		}
+		return rows
+	})}
+}
+
+func (r *reference) asOf(symbol market.Symbol, day market.Date) (row int, found bool) {
+	for _, row := range slices.Backward(r.rows()[symbol]) {
+		if r.table.Date(int(row)) <= day {
+			return int(row), true
+		}
+	}
+	return 0, false
+}
+
+func (p *Panel) textAsOf(schema *dataset.Schema, column string, symbol market.Symbol, day market.Date) string {
+	if row, found := p.references[schema].asOf(symbol, day); found {
+		return p.references[schema].table.Texts(column)[row]
+	}
+	return ""
+}
+
+// Industry returns a stock's industry on a day, or "".
+func (p *Panel) Industry(symbol market.Symbol, day market.Date) string {
+	return p.textAsOf(dataset.Industries, "industry", symbol, day)
+}
+
+// Listing returns when a stock was listed. Where securities lacks it, its first bar stands in, or failing that the day.
+func (p *Panel) Listing(symbol market.Symbol, day market.Date) (listed market.Date, known bool) {
+	securities := p.references[dataset.Securities]
+	if rows := securities.rows()[symbol]; rows != nil {
+		return market.Date(securities.table.Ints("list_date")[rows[0]]), true
+	}
+	if first, seen := p.firstBars[symbol]; seen {
+		return min(first, day), false
+	}
+	return day, false
+}
+
+// LacksListings reports whether any stock that has had a bar is absent from securities.
+func (p *Panel) LacksListings() bool {
+	listed := p.references[dataset.Securities].rows()
+	for symbol := range p.firstBars {
+		if listed[symbol] == nil {
+			return true
+		}
+	}
+	return false
+}
+
+// stMark leads a name, after any other marks: ST, *ST, S*ST, XD*ST. Some vendors write it in full width.
+var stMark = regexp.MustCompile(`(?i)^[SGXDRN*＊ ]*(ST|ＳＴ)`)
+
+// ST returns whether a stock is under special treatment on a day, by the day's status or else by its name.
+func (p *Panel) ST(symbol market.Symbol, day market.Date) (st, known bool) {
+	if status := p.flows[dataset.DailyStatus][int64(day)]; status != nil {
+		if row, found := Find(status.Ints("symbol"), symbol); found && status.Ints("st")[row] != dataset.Null {
+			return status.Ints("st")[row] == 1, true
+		}
+	}
+	name := p.textAsOf(dataset.Names, "name", symbol, day)
+	return stMark.MatchString(name), name != ""
+}
+
+// MarketCap returns the close of a row of the day's bars times its total shares, or NaN.
+func (p *Panel) MarketCap(day market.Date, row int) float64 {
+	bars := p.Bars(day)
+	shares := bars.TotalShares[row]
+	if counts := p.references[dataset.ShareCounts]; !(shares > 0) {
+		shares = math.NaN()
+		if i, found := counts.asOf(bars.Symbols[row], day); found && counts.table.Numbers("total_shares")[i] > 0 {
+			shares = counts.table.Numbers("total_shares")[i]
+		}
+	}
+	return shares * bars.Close[row]
+}

@@ -1,0 +1,122 @@
+package panel
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/dailyalpha/dailyalpha/market"
+	"github.com/dailyalpha/dailyalpha/market/run"
+)
+
+// On the busiest real day for dividends, pre_close differed from the last close for 3% of stocks.
+// Far more than that means that bars are missing.
+const (
+	suspectBreaks    = 0.10
+	minSuspectBreaks = 10
+	fatalBreaks      = 0.50
+	halfATick        = 0.005
+)
+
+// Window is some stocks' bars over consecutive trading days, indexed by day and then by stock.
+// Prices and volumes are adjusted to each stock's last bar. A day without a bar is a day at the last close with
+// volume 0, and a stock with no bar at all is NaN.
+type Window struct {
+	Days                                           market.Calendar
+	Open, High, Low, Close, PreClose, VWAP, Volume [][]float64
+	Degraded                                       []run.Degradation
+}
+
+// adjustment is what a stock's later bars say about its earlier prices.
+type adjustment struct {
+	factor   float64
+	preClose float64 // of the next bar, as traded; NaN until one is met
+	day      int     // of the next bar
+}
+
+// Window gathers the n trading days that end on a day, for stocks in symbol order. It reads nothing outside
+// those days, so the result does not depend on where the history begins.
+func (p *Panel) Window(end market.Date, n int, symbols []market.Symbol) (*Window, error) {
+	days, err := p.Days(end, n)
+	if err != nil {
+		return nil, err
+	}
+	w := newWindow(days, len(symbols))
+	later := slices.Repeat([]adjustment{{factor: 1, preClose: math.NaN()}}, len(symbols))
+	links, breaks := make([]int, n), make([]int, n)
+	withoutAmount := 0
+	for d, day := range slices.Backward(days) {
+		bars, row := p.Bars(day), 0
+		for s, symbol := range symbols {
+			for row < len(bars.Symbols) && bars.Symbols[row] < symbol {
+				row++
+			}
+			next := &later[s]
+			if row == len(bars.Symbols) || bars.Symbols[row] != symbol {
+				w.setSuspended(d, s, next.preClose*next.factor)
+				continue
+			}
+			if math.IsNaN(next.preClose) {
+				for after := d + 1; after < n; after++ {
+					w.setSuspended(after, s, bars.Close[row])
+				}
+			} else {
+				links[next.day]++
+				if math.Abs(next.preClose-bars.Close[row]) > halfATick {
+					breaks[next.day]++
+				}
+				next.factor *= next.preClose / bars.Close[row]
+			}
+			if !w.setBar(d, s, bars, row, next.factor) {
+				withoutAmount++
+			}
+			next.preClose, next.day = bars.PreClose[row], d
+		}
+	}
+	if withoutAmount > 0 {
+		w.degrade(run.NoAmount, "%d bars have no amount", withoutAmount)
+	}
+	return w, w.judgeBreaks(links, breaks)
+}
+
+func newWindow(days market.Calendar, stocks int) *Window {
+	w := &Window{Days: days}
+	for _, field := range []*[][]float64{&w.Open, &w.High, &w.Low, &w.Close, &w.PreClose, &w.VWAP, &w.Volume} {
+		values := make([]float64, len(days)*stocks)
+		for d := range days {
+			*field = append(*field, values[d*stocks:(d+1)*stocks])
+		}
+	}
+	return w
+}
+
+func (w *Window) setSuspended(d, s int, price float64) {
+	w.Open[d][s], w.High[d][s], w.Low[d][s], w.Close[d][s] = price, price, price, price
+	w.PreClose[d][s], w.VWAP[d][s] = price, price
+}
+
+func (w *Window) setBar(d, s int, bars *Bars, row int, factor float64) (hasAmount bool) {
+	vwap, hasAmount := bars.VWAP(row)
+	w.Open[d][s], w.High[d][s], w.Low[d][s] = bars.Open[row]*factor, bars.High[row]*factor, bars.Low[row]*factor
+	w.Close[d][s], w.PreClose[d][s], w.VWAP[d][s] = bars.Close[row]*factor, bars.PreClose[row]*factor, vwap*factor
+	w.Volume[d][s] = bars.Volume[row] / factor
+	return hasAmount
+}
+
+func (w *Window) judgeBreaks(links, breaks []int) error {
+	for d, broken := range breaks {
+		share := float64(broken) / float64(max(1, links[d]))
+		if share > fatalBreaks && broken >= minQuorum {
+			return Incomplete("%s needs daily bars that are missing between %s and %s: pre_close is not the last close for %d of %d stocks; import them",
+				w.Days[len(w.Days)-1], w.Days[d-1], w.Days[d], broken, links[d])
+		}
+		if share > suspectBreaks && broken >= minSuspectBreaks {
+			w.degrade(run.BrokenHistory, "on %s pre_close is not the last close for %d of %d stocks", w.Days[d], broken, links[d])
+		}
+	}
+	return nil
+}
+
+func (w *Window) degrade(reason run.Reason, format string, args ...any) {
+	w.Degraded = append(w.Degraded, run.Degradation{Reason: reason, Detail: fmt.Sprintf(format, args...)})
+}

@@ -1,0 +1,41 @@
+// Package features defines the universe and what every feature set offers.
+package features
+
+import (
+	"github.com/dailyalpha/dailyalpha/features/panel"
+	"github.com/dailyalpha/dailyalpha/market/dataset"
+	"github.com/dailyalpha/dailyalpha/market/run"
+)
+
+// Set is a model input. Live scoring, batch scoring and training all get it from here.
+type Set interface {
+	Describe() Description
+	// Compute returns the features of each universe on its own date.
+	Compute(p *panel.Panel, universes []Universe) ([]Values, error)
+}
+
+// Description is what a caller needs to know about a set before it computes it.
+type Description struct {
+	Name string
+	// Fingerprint changes whenever the values would, so that a model is never fed other features than it learnt.
+	Fingerprint string
+	Shape       []int    // for one stock
+	Columns     []string // a name for each value of the flattened shape
+	Lookback    int      // in trading days, the scored one included
+	Inputs      []*dataset.Schema
+}
+
+// Values are one day's features: a row for each stock of the universe, flattened.
+type Values struct {
+	Data     []float32
+	Degraded []run.Degradation
+}
+
+// ComputeOne returns a set's features for one day.
+func ComputeOne(set Set, p *panel.Panel, universe Universe) (Values, error) {
+	values, err := set.Compute(p, []Universe{universe})
+	if err != nil {
+		return Values{}, err
+	}
+	return values[0], nil
+}

@@ -1,0 +1,86 @@
+// Package window30 is the feature set of the last 30 daily bars.
+package window30
+
+import (
+	"fmt"
+
+	"github.com/dailyalpha/dailyalpha/crosssection"
+	"github.com/dailyalpha/dailyalpha/features"
+	"github.com/dailyalpha/dailyalpha/features/panel"
+	"github.com/dailyalpha/dailyalpha/internal/parallel"
+	"github.com/dailyalpha/dailyalpha/market/dataset"
+)
+
+const (
+	days     = 30
+	channels = 6
+	// clipAt is three deviations of a normal distribution, in MADs.
+	clipAt = 3 * 1.4826
+)
+
+// Set gives open, high, low, close and VWAP over the last close, and volume over the last volume, oldest day first.
+// Each of the 180 columns is then clipped and z-scored across the day's universe.
+type Set struct{}
+
+var description = features.Description{
+	Name:        "window30",
+	Fingerprint: "window30/1",
+	Shape:       []int{days, channels},
+	Columns:     columnNames(),
+	Lookback:    days,
+	Inputs:      []*dataset.Schema{dataset.DailyBars},
+}
+
+func columnNames() []string {
+	var names []string
+	for ago := days - 1; ago >= 0; ago-- {
+		for _, channel := range [channels]string{"open", "high", "low", "close", "vwap", "volume"} {
+			names = append(names, fmt.Sprintf("%s_%d", channel, ago))
+		}
+	}
+	return names
+}
+
+// Describe implements features.Set.
+func (Set) Describe() features.Description { return description }
+
+// Compute implements features.Set.
+func (Set) Compute(p *panel.Panel, universes []features.Universe) ([]features.Values, error) {
+	values := make([]features.Values, len(universes))
+	for i, universe := range universes {
+		w, err := p.Window(universe.Date, days, universe.Symbols)
+		if err != nil {
+			return nil, err
+		}
+		values[i] = features.Values{Data: standardise(w), Degraded: w.Degraded}
+	}
+	return values, nil
+}
+
+func standardise(w *panel.Window) []float32 {
+	lastClose, lastVolume := w.Close[days-1], w.Volume[days-1]
+	stocks := len(lastClose)
+	data := make([]float32, stocks*days*channels)
+	parallel.Do(days, func(d int) {
+		columns := make([]float64, (channels+1)*stocks)
+		scratch := columns[channels*stocks:]
+		for c, raw := range [channels][]float64{w.Open[d], w.High[d], w.Low[d], w.Close[d], w.VWAP[d], w.Volume[d]} {
+			base := lastClose
+			if c == channels-1 {
+				base = lastVolume
+			}
+			column := columns[c*stocks : (c+1)*stocks]
+			for s, value := range raw {
+				column[s] = value / base[s]
+			}
+			crosssection.ClipMAD(column, clipAt, scratch)
+			crosssection.ZScore(column)
+		}
+		for s := range stocks {
+			for c := range channels {
+				data[(s*days+d)*channels+c] = float32(columns[c*stocks+s])
+			}
+		}
+	})
+	return data
+}

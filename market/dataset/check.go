@@ -1,0 +1,93 @@
+package dataset
+
+import (
+	"math"
+	"time"
+	"unicode/utf8"
+
+	"github.com/dailyalpha/dailyalpha/market"
+)
+
+// MaxTextBytes limits one text value.
+const MaxTextBytes = 256
+
+// maxMagnitude keeps products of numbers finite in float32. The whole market is worth about 1e14 yuan.
+const maxMagnitude = 1e18
+
+var (
+	earliestDate = market.NewDate(1984, time.January, 1) // the first shares were issued that year
+	latestDate   = market.NewDate(2199, time.December, 31)
+)
+
+// Check returns the table's sound records, and a refusal for each other one in order of row.
+// unreadable holds the rows that a reader has refused already. Bars dated after today are refused.
+func (t *Table) Check(unreadable map[int]*Refusal, today market.Date) (*Table, []Refusal) {
+	refused := make([]*Refusal, t.Len())
+	for row, refusal := range unreadable {
+		refused[row] = refusal
+	}
+	apply := func(check func(row int) *Refusal) {
+		for row := range refused {
+			if refused[row] == nil {
+				refused[row] = check(row)
+			}
+		}
+	}
+	for _, column := range t.Columns {
+		apply(column.check)
+	}
+	if t.Schema == DailyBars || t.Schema == MinuteBars {
+		apply(func(row int) *Refusal {
+			if day := t.Date(row); day > today {
+				return Refuse(FutureDate, "%s is after today, %s", day, today)
+			}
+			return nil
+		})
+	}
+	if t.Schema.rule != nil {
+		apply(t.Schema.rule(t))
+	}
+	var refusals []Refusal
+	sound := t.Filter(func(row int) bool {
+		if refusal := refused[row]; refusal != nil {
+			refusals = append(refusals, Refusal{row, refusal.Reason, refusal.Detail})
+		}
+		return refused[row] == nil
+	})
+	return sound, refusals
+}
+
+func (c *Column) check(row int) *Refusal {
+	if c.IsNull(row) {
+		if c.Nullable {
+			return nil
+		}
+		return Refuse(MissingValue, "%s is missing", c.Name)
+	}
+	switch c.Type {
+	case Number:
+		if math.Abs(c.Numbers[row]) > maxMagnitude {
+			return Refuse(BadValue, "%s %g is out of range", c.Name, c.Numbers[row])
+		}
+	case Text:
+		if len(c.Texts[row]) > MaxTextBytes {
+			return Refuse(TooLarge, "%s is longer than %d bytes", c.Name, MaxTextBytes)
+		}
+		if !utf8.ValidString(c.Texts[row]) {
+			return Refuse(BadValue, "%s is not UTF-8", c.Name)
+		}
+	case Date:
+		if c.Ints[row] < int64(earliestDate) || c.Ints[row] > int64(latestDate) {
+			return Refuse(BadDate, "%s %s is out of range", c.Name, c.Format(row))
+		}
+	case Time:
+		if c.Ints[row] < earliestDate.Open().Unix() || c.Ints[row] > latestDate.Close().Unix() {
+			return Refuse(BadDate, "%s %s is out of range", c.Name, c.Format(row))
+		}
+	case Integer:
+		if c.Ints[row] < 0 {
+			return Refuse(BadValue, "%s %d is negative", c.Name, c.Ints[row])
+		}
+	}
+	return nil
+}

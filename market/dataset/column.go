@@ -1,0 +1,126 @@
+package dataset
+
+import (
+	"cmp"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/dailyalpha/dailyalpha/market"
+)
+
+// Null is the absent value in Ints. In Numbers it is NaN, and in Texts the empty string.
+const Null = math.MinInt64
+
+// Column holds a field's values in the one slice that suits its type.
+type Column struct {
+	Field
+	Numbers []float64
+	Texts   []string
+	Ints    []int64
+}
+
+// Len returns the number of values.
+func (c *Column) Len() int { return len(c.Numbers) + len(c.Texts) + len(c.Ints) }
+
+// IsNull reports whether a value is absent.
+func (c *Column) IsNull(row int) bool {
+	switch c.Type {
+	case Number:
+		return math.IsNaN(c.Numbers[row])
+	case Text:
+		return c.Texts[row] == ""
+	}
+	return c.Ints[row] == Null
+}
+
+// PadTo appends absent values until the column has n.
+func (c *Column) PadTo(n int) {
+	switch c.Type {
+	case Number:
+		c.Numbers = pad(c.Numbers, n, math.NaN())
+	case Text:
+		c.Texts = pad(c.Texts, n, "")
+	default:
+		c.Ints = pad(c.Ints, n, Null)
+	}
+}
+
+func pad[T any](values []T, n int, null T) []T {
+	have := len(values)
+	if have >= n {
+		return values
+	}
+	values = append(values, make([]T, n-have)...)
+	for i := have; i < n; i++ {
+		values[i] = null
+	}
+	return values
+}
+
+// Format returns a value in its canonical spelling, which reads back to the same bits. An absent one is empty.
+func (c *Column) Format(row int) string {
+	if c.IsNull(row) {
+		return ""
+	}
+	switch c.Type {
+	case Number:
+		return strconv.FormatFloat(c.Numbers[row], 'f', -1, 64)
+	case Text:
+		return c.Texts[row]
+	case Date:
+		return market.Date(c.Ints[row]).String()
+	case Time:
+		return time.Unix(c.Ints[row], 0).In(market.Shanghai).Format(time.RFC3339)
+	case Symbol:
+		return market.Symbol(c.Ints[row]).String()
+	case Flag:
+		return strconv.FormatBool(c.Ints[row] != 0)
+	}
+	return strconv.FormatInt(c.Ints[row], 10)
+}
+
+func (c *Column) compare(i, j int) int {
+	switch c.Type {
+	case Number:
+		return cmp.Compare(c.Numbers[i], c.Numbers[j])
+	case Text:
+		return cmp.Compare(c.Texts[i], c.Texts[j])
+	}
+	return cmp.Compare(c.Ints[i], c.Ints[j])
+}
+
+func (c *Column) slice(from, to int) *Column {
+	return &Column{c.Field, cut(c.Numbers, from, to), cut(c.Texts, from, to), cut(c.Ints, from, to)}
+}
+
+func cut[T any](values []T, from, to int) []T {
+	if len(values) == 0 {
+		return nil
+	}
+	return values[from:to:to]
+}
+
+func (c *Column) take(rows []int32) *Column {
+	return &Column{c.Field, gather(c.Numbers, rows), gather(c.Texts, rows), gather(c.Ints, rows)}
+}
+
+func gather[T any](values []T, rows []int32) []T {
+	if len(values) == 0 {
+		return nil
+	}
+	taken := make([]T, len(rows))
+	for i, row := range rows {
+		taken[i] = values[row]
+	}
+	return taken
+}
+
+// Convert copies integers to or from the int64 in which a column holds them.
+func Convert[To, From ~int32 | ~uint32 | ~int64](values []From) []To {
+	converted := make([]To, len(values))
+	for i, value := range values {
+		converted[i] = To(value)
+	}
+	return converted
+}

@@ -1,0 +1,171 @@
+// Package service drives the engine: it owns the clock, loads and commits the workspace, and delivers runs.
+package service
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/dailyalpha/dailyalpha/features/panel"
+	"github.com/dailyalpha/dailyalpha/internal/parallel"
+	"github.com/dailyalpha/dailyalpha/market"
+	"github.com/dailyalpha/dailyalpha/market/dataset"
+	"github.com/dailyalpha/dailyalpha/store"
+)
+
+// ErrNoBars says that a workspace has nothing to work on.
+var ErrNoBars = errors.New(`the workspace has no daily bars; add some with "dailyalpha import daily_bars PATH", or choose it with --dir`)
+
+// scoringInputs are the datasets that scoring reads, other than the minute bars of the day itself.
+var scoringInputs = []*dataset.Schema{
+	dataset.Calendar, dataset.Securities, dataset.Names, dataset.Industries, dataset.ShareCounts,
+	dataset.DailyBars, dataset.DailyStatus, dataset.EndOfDay,
+}
+
+// Reach is how many trading days some work on a day reads: up to and including that day, and after it.
+type Reach struct{ Back, Ahead int }
+
+type pieceKey struct {
+	schema *dataset.Schema
+	name   string
+}
+
+// History keeps in a panel just the part of a workspace that the work at hand needs.
+type History struct {
+	Panel    *panel.Panel
+	snapshot *store.Snapshot
+	loaded   map[pieceKey]market.Date // each piece's last date
+	scanned  bool                     // whether the panel knows every stock's first bar
+}
+
+// OpenHistory loads a snapshot's reference data.
+func OpenHistory(snapshot *store.Snapshot) (*History, error) {
+	h := &History{Panel: panel.New(), snapshot: snapshot, loaded: map[pieceKey]market.Date{}}
+	return h, h.load(h.unloaded(func(piece store.Piece) bool { return !piece.Schema.IsFlow() }))
+}
+
+// Span returns the dates of the first and last daily bars.
+func (h *History) Span() (first, last market.Date, err error) {
+	pieces := h.snapshot.Pieces(dataset.DailyBars)
+	if len(pieces) == 0 {
+		return 0, 0, ErrNoBars
+	}
+	return pieces[0].First, pieces[len(pieces)-1].Last, nil
+}
+
+// Walk visits the trading days between two dates, a month of them at a time, with all that they reach loaded.
+func (h *History) Walk(ctx context.Context, from, to market.Date, reach Reach, visit func(market.Calendar) error) error {
+	first, last, err := h.Span()
+	if err != nil {
+		return err
+	}
+	for start, to := max(from, first), min(to, last); start <= to; start = start.MonthEnd() + 1 {
+		end := min(to, start.MonthEnd())
+		if err := errors.Join(ctx.Err(), h.Cover(start, end, reach)); err != nil {
+			return err
+		}
+		if err := visit(h.Panel.Calendar().Between(start, end)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Cover loads what the days between two dates reach, and forgets the months before that.
+func (h *History) Cover(from, to market.Date, reach Reach) error {
+	for {
+		start, end := h.reached(from, to, reach)
+		pieces := h.unloaded(func(piece store.Piece) bool { return piece.Last >= start && piece.First <= end })
+		if len(pieces) == 0 {
+			h.forgetBefore(start.MonthStart())
+			return h.completeListings()
+		}
+		if err := h.load(pieces); err != nil {
+			return err
+		}
+	}
+}
+
+// reached returns the dates to load, as far as can be told: without a calendar, only bars show the trading days.
+func (h *History) reached(from, to market.Date, reach Reach) (start, end market.Date) {
+	calendar := h.Panel.Calendar()
+	before, after := calendar.UpTo(from, reach.Back), calendar.After(to, reach.Ahead)
+	start, end = slices.Min(append([]market.Date{from}, before...)), slices.Max(append([]market.Date{to}, after...))
+	// Where days are lacking, go one piece further, however long the gap before it.
+	bars := h.unloaded(func(piece store.Piece) bool { return piece.Schema == dataset.DailyBars })
+	if i := slices.IndexFunc(bars, func(piece store.Piece) bool { return piece.Last > end }); i >= 0 && len(after) < reach.Ahead {
+		end = max(end, bars[i].First)
+	}
+	if len(before) < reach.Back {
+		for _, piece := range slices.Backward(bars) {
+			if piece.First < start {
+				start = min(piece.Last, start-market.Date(reach.Back-len(before)))
+				break
+			}
+		}
+	}
+	return start - panel.QuorumDays, end
+}
+
+func (h *History) unloaded(wanted func(store.Piece) bool) []store.Piece {
+	var pieces []store.Piece
+	for _, schema := range scoringInputs {
+		for _, piece := range h.snapshot.Pieces(schema) {
+			if _, loaded := h.loaded[pieceKey{schema, piece.Name}]; !loaded && wanted(piece) {
+				pieces = append(pieces, piece)
+			}
+		}
+	}
+	return pieces
+}
+
+func (h *History) load(pieces []store.Piece) error {
+	tables := make([]*dataset.Table, len(pieces))
+	if err := parallel.Try(len(pieces), func(i int) (err error) {
+		tables[i], err = h.snapshot.Read(pieces[i])
+		return err
+	}); err != nil {
+		return err
+	}
+	for i, piece := range pieces {
+		h.Panel.Apply(tables[i])
+		h.loaded[pieceKey{piece.Schema, piece.Name}] = piece.Last
+	}
+	return nil
+}
+
+func (h *History) forgetBefore(start market.Date) {
+	for key, last := range h.loaded {
+		if key.schema.IsFlow() && last < start {
+			delete(h.loaded, key)
+		}
+	}
+	for _, schema := range scoringInputs {
+		if schema.IsFlow() {
+			h.Panel.Forget(schema, func(day market.Date) bool { return day < start })
+		}
+	}
+}
+
+// completeListings reads the whole history's dates and symbols, once, if a first bar must stand in for a listing date.
+func (h *History) completeListings() error {
+	if h.scanned || !h.Panel.LacksListings() {
+		return nil
+	}
+	pieces := h.unloaded(func(piece store.Piece) bool { return piece.Schema == dataset.DailyBars })
+	for year := range slices.Chunk(pieces, 12) {
+		var joined store.Piece
+		for _, piece := range year {
+			joined.Schema, joined.Files = piece.Schema, append(joined.Files, piece.Files...)
+		}
+		tables, err := h.snapshot.ReadColumns(joined, "date", "symbol")
+		if err != nil {
+			return err
+		}
+		for _, t := range tables {
+			h.Panel.NoteFirstBars(t)
+		}
+	}
+	h.scanned = true
+	return nil
+}

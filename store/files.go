@@ -1,0 +1,143 @@
+package store
+
+import (
+	"bytes"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/zeebo/xxh3"
+
+	"github.com/dailyalpha/dailyalpha/market/dataset"
+	"github.com/dailyalpha/dailyalpha/store/tablefile"
+)
+
+const (
+	// retiredFor is how long a replaced file stays readable for those who hold an older snapshot.
+	retiredFor = 6 * time.Hour
+	// stagedFor is how long work in progress is left alone before it is taken for a crash's remains.
+	stagedFor = 7 * 24 * time.Hour
+)
+
+// storedName matches only names that the workspace gives, so that a user's own files are never swept away.
+var storedName = regexp.MustCompile(`^(all|\d{4}-\d\d(-\d\d)?)\.[0-9a-f]{16}\.parquet$`)
+
+func hashSuffix(content []byte) string { return fmt.Sprintf(".%016x.parquet", xxh3.Hash(content)) }
+
+func encodeTable(t *dataset.Table, note string) ([]byte, error) {
+	var content bytes.Buffer
+	writer, err := tablefile.NewParquet(&content, t, note)
+	if err != nil {
+		return nil, err
+	}
+	err = errors.Join(writer.Write(t), writer.Close())
+	return content.Bytes(), err
+}
+
+// readTable reads a stored file from the first of the given places that has it.
+func readTable(schema *dataset.Schema, name string, places []string, only ...string) (*dataset.Table, string, error) {
+	var content []byte
+	err := fs.ErrNotExist
+	for i := 0; i < len(places) && errors.Is(err, fs.ErrNotExist); i++ {
+		content, err = os.ReadFile(places[i])
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, "", fmt.Errorf("%s is missing; restore it from a backup", places[0])
+	} else if err != nil {
+		return nil, "", err
+	}
+	if !strings.HasSuffix(name, hashSuffix(content)) {
+		return nil, "", fmt.Errorf("%s has changed since it was stored; restore it from a backup", places[0])
+	}
+	t := dataset.NewTable(schema)
+	note, err := tablefile.ReadParquet(bytes.NewReader(content), func(batch arrow.RecordBatch) (err error) {
+		for i, values := range batch.Columns() {
+			dataset.NewParser(t.Extend(batch.ColumnName(i))).ParseArrow(values, func(_ int, r *dataset.Refusal) { err = r })
+		}
+		return err
+	}, only...)
+	if err != nil {
+		return nil, "", fmt.Errorf("%s: %w", places[0], err)
+	}
+	if len(only) == 0 {
+		t.PadTo(t.Len())
+	}
+	return t, note, nil
+}
+
+// places returns where a committed file may be. It can be retired, and stored again, while a reader looks for it.
+func (w *Workspace) places(name string) []string {
+	return []string{w.path(name), w.retiredPath(name), w.path(name)}
+}
+
+func (w *Workspace) retiredPath(name string) string {
+	return w.path(retiredDir + "/" + strings.ReplaceAll(name, "/", "~"))
+}
+
+// retire moves a file out of sight of other tools, which would read its records twice. A file that cannot be
+// moved does no harm to the engine, and the next process to commit tries again.
+func (w *Workspace) retire(name string) {
+	now := time.Now()
+	_ = os.MkdirAll(w.path(retiredDir), 0o777)
+	_ = os.Chtimes(w.path(name), now, now)
+	_ = os.Rename(w.path(name), w.retiredPath(name))
+}
+
+// purge removes what has lain in a private folder for longer than an age.
+func (w *Workspace) purge(dir string, age time.Duration) {
+	entries, _ := os.ReadDir(w.path(dir))
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > age {
+			_ = os.RemoveAll(w.path(dir + "/" + entry.Name()))
+		}
+	}
+}
+
+// storedPaths lists the files on disk that the workspace has named.
+func (w *Workspace) storedPaths() []string {
+	var names []string
+	for _, pattern := range []string{datasetsDir + "/*/*.parquet", runsDir + "/*/*/*.parquet"} {
+		matches, _ := fs.Glob(os.DirFS(w.dir), pattern)
+		for _, name := range matches {
+			if storedName.MatchString(path.Base(name)) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// writeDurably writes a new file in a folder and returns its path once it is on the disk.
+func writeDurably(dir string, content []byte) (string, error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return "", err
+	}
+	// Unlike os.CreateTemp this leaves the permissions to the umask, so that a desk's other accounts can read runs.
+	name := filepath.Join(dir, rand.Text())
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return "", err
+	}
+	_, err = file.Write(content)
+	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+		_ = os.Remove(name)
+		return "", err
+	}
+	return name, nil
+}
+
+func syncDir(dir string) error {
+	file, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
+}

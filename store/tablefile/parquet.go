@@ -1,0 +1,103 @@
+// Package tablefile writes tables as Parquet and CSV, and reads Parquet as Arrow batches.
+package tablefile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/memory"
+	"github.com/apache/arrow-go/v18/parquet"
+	"github.com/apache/arrow-go/v18/parquet/compress"
+	"github.com/apache/arrow-go/v18/parquet/file"
+	"github.com/apache/arrow-go/v18/parquet/pqarrow"
+
+	"github.com/dailyalpha/dailyalpha/market/dataset"
+)
+
+const (
+	batchRows = 1 << 17
+	// A writer holds a row group in memory, so its size is counted in values: some tables are 200 columns wide.
+	rowGroupValues = 1 << 23
+	noteKey        = "dailyalpha"
+)
+
+// Writer takes tables that all have the same columns. Close completes the file and leaves the stream open.
+type Writer interface {
+	Write(*dataset.Table) error
+	Close() error
+}
+
+type parquetWriter struct{ file *pqarrow.FileWriter }
+
+// NewParquet returns a writer for tables shaped like the given one. A note, if any, goes into the file's metadata.
+func NewParquet(w io.Writer, like *dataset.Table, note string) (Writer, error) {
+	options := []parquet.WriterProperty{
+		parquet.WithCompression(compress.Codecs.Snappy),
+		parquet.WithMaxRowGroupLength(int64(rowGroupValues / len(like.Columns))),
+	}
+	for _, column := range like.Columns {
+		if column.Type == dataset.Number { // nearly all distinct, and never filtered by range
+			options = append(options, parquet.WithDictionaryFor(column.Name, false), parquet.WithStatsFor(column.Name, false))
+		}
+	}
+	neverClosed := struct{ io.Writer }{w}
+	writer, err := pqarrow.NewFileWriter(like.ArrowSchema(), neverClosed, parquet.NewWriterProperties(options...), pqarrow.DefaultWriterProps())
+	if err == nil && note != "" {
+		err = writer.AppendKeyValueMetadata(noteKey, note)
+	}
+	return parquetWriter{writer}, err
+}
+
+func (p parquetWriter) Write(t *dataset.Table) error { return p.file.WriteBuffered(t.Arrow()) }
+func (p parquetWriter) Close() error                 { return p.file.Close() }
+
+// ReadParquet hands over a file's rows in batches, which are valid only during the call, and returns its note.
+// With column names it reads only those.
+func ReadParquet(source parquet.ReaderAtSeeker, each func(arrow.RecordBatch) error, only ...string) (note string, err error) {
+	defer func() { // the library panics on some damaged files
+		if problem := recover(); problem != nil {
+			err = fmt.Errorf("damaged Parquet file: %v", problem)
+		}
+	}()
+	reader, err := file.NewParquetReader(source)
+	if err != nil {
+		return "", fmt.Errorf("not a whole Parquet file: %w", err)
+	}
+	if value := reader.MetaData().KeyValueMetadata().FindValue(noteKey); value != nil {
+		note = *value
+	}
+	var columns []int
+	for i, schema := 0, reader.MetaData().Schema; i < schema.NumColumns(); i++ {
+		if slices.Contains(only, schema.Column(i).Name()) {
+			columns = append(columns, i)
+		}
+	}
+	properties := pqarrow.ArrowReadProperties{BatchSize: max(1, min(batchRows, reader.NumRows()))}
+	converter, err := pqarrow.NewFileReader(reader, properties, memory.NewGoAllocator())
+	if err != nil {
+		return "", err
+	}
+	batches, err := converter.GetRecordReader(context.Background(), columns, nil)
+	if err != nil {
+		return "", err
+	}
+	defer batches.Release()
+	var rows int64
+	for batches.Next() {
+		rows += batches.RecordBatch().NumRows()
+		if err := each(batches.RecordBatch()); err != nil {
+			return "", err
+		}
+	}
+	if err := batches.Err(); err != nil && !errors.Is(err, io.EOF) {
+		return "", fmt.Errorf("damaged Parquet file: %w", err)
+	}
+	if rows != reader.NumRows() {
+		return "", fmt.Errorf("damaged Parquet file: only %d of its %d rows can be read", rows, reader.NumRows())
+	}
+	return note, nil
+}
