@@ -17,7 +17,7 @@ class RankIC:
     def __call__(self, scores: Iterable[NDArray[np.floating]]) -> float:
         """Take one array a day. A constant day counts as 0; any score that is not finite gives NaN."""
         daily = [
-            _unit_ranks(score) @ target if np.isfinite(score).all() else np.nan
+            float(_unit_ranks(score) @ target) if np.isfinite(score).all() else np.nan
             for score, target in zip(scores, self._targets, strict=True)
         ]
         return float(np.mean(daily))

@@ -1,0 +1,93 @@
+package inference
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/dailyalpha/dailyalpha/inference/bundle"
+	"github.com/dailyalpha/dailyalpha/inference/onnx"
+	"github.com/dailyalpha/dailyalpha/inference/session"
+	"github.com/dailyalpha/dailyalpha/inference/unroll"
+)
+
+// Model is a bundle that has passed its probes and is ready to score. It is safe for concurrent use.
+type Model struct {
+	bundle  *bundle.Bundle
+	runtime *Runtime
+
+	mu       sync.RWMutex       // keeps Close from freeing a session that is running
+	sessions []*session.Session // by seed; nil once closed
+}
+
+// Load checks a bundle's files against their hashes, makes a session for each seed and runs its probes.
+// The caller must close the model.
+func (rt *Runtime) Load(b *bundle.Bundle) (*Model, error) {
+	m := &Model{bundle: b, runtime: rt, sessions: make([]*session.Session, len(b.Seeds))}
+	if err := rt.workers.each(len(b.Seeds), m.loadSeed); err != nil {
+		m.Close()
+		return nil, err
+	}
+	return m, nil
+}
+
+func (m *Model) loadSeed(index int) error {
+	seed := m.bundle.Seeds[index]
+	graph, err := m.bundle.ReadGraph(seed)
+	if err != nil {
+		return err
+	}
+	probes, err := m.bundle.ReadProbes(seed)
+	if err != nil {
+		return err
+	}
+	if m.sessions[index], err = m.open(graph); err != nil {
+		return fmt.Errorf("%s: %s: %w; export the bundle again", m.bundle, seed.Graph.Name, err)
+	}
+	if err := m.checkProbes(m.sessions[index], probes); err != nil {
+		return fmt.Errorf("%s: %w", m.bundle, err)
+	}
+	return nil
+}
+
+func (m *Model) open(graph []byte) (*session.Session, error) {
+	options := m.runtime.sessionOptions()
+	var err error
+	if options.CUDA {
+		// cuDNN runs GRU nodes well as they are.
+		_, err = onnx.Parse(graph)
+	} else {
+		var unrolled int
+		graph, unrolled, err = unroll.GRUs(graph)
+		// The optimisers find nothing in hundreds of unrolled nodes, and take longer over it than a day's scoring.
+		options.Verbatim = unrolled > 0
+	}
+	if err != nil {
+		return nil, err
+	}
+	var inputs []string
+	for _, input := range m.bundle.Inputs {
+		inputs = append(inputs, input.Name)
+	}
+	return session.Open(graph, inputs, m.outputNames(), options)
+}
+
+// outputNames returns the score, then the deviation if there is one.
+func (m *Model) outputNames() []string {
+	outputs := m.bundle.Outputs
+	if outputs.Deviation == "" {
+		return []string{outputs.Score}
+	}
+	return []string{outputs.Score, outputs.Deviation}
+}
+
+// Close waits for predictions under way and frees the sessions. It may be called more than once.
+func (m *Model) Close() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, s := range m.sessions {
+		if s != nil {
+			_ = s.Close() // Releasing a session cannot fail.
+		}
+	}
+	m.sessions = nil
+}

@@ -1,0 +1,140 @@
+// Package onnx reads and edits the parts of an ONNX file that the engine needs, straight from the protobuf encoding.
+// Whatever it does not understand it carries through unchanged.
+package onnx
+
+import (
+	"fmt"
+
+	"google.golang.org/protobuf/encoding/protowire"
+)
+
+// Field numbers, from onnx.proto.
+const (
+	modelIRVersion, modelGraph, modelOpset                        = 1, 7, 8
+	opsetDomain, opsetVersion                                     = 1, 2
+	graphNode, graphName, graphInitializer                        = 1, 2, 5
+	graphInput, graphOutput, graphValueInfo                       = 11, 12, 13
+	nodeInput, nodeOutput, nodeOp, nodeAttribute, nodeDomain      = 1, 2, 4, 5, 7
+	attrName, attrFloat, attrInt, attrText, attrTensor, attrGraph = 1, 2, 3, 4, 5, 6
+	attrInts, attrTexts, attrGraphs, attrType                     = 8, 9, 11, 20
+	tensorDims, tensorType, tensorFloats, tensorInts, tensorName  = 1, 2, 4, 7, 8
+	tensorRaw, tensorLocation                                     = 9, 14
+	valueName, valueType, typeTensor, typeElement, typeShape      = 1, 2, 1, 1, 2
+	shapeDim, dimSize                                             = 1, 1
+)
+
+// field is one field of a message. Its slices point into the encoding.
+type field struct {
+	number protowire.Number
+	kind   protowire.Type
+	value  []byte // without tag or length
+	whole  []byte
+}
+
+// message is a protobuf message split into its fields, in order.
+type message []field
+
+func split(encoded []byte) (message, error) {
+	var m message
+	for len(encoded) > 0 {
+		number, kind, length := protowire.ConsumeField(encoded)
+		if length < 0 {
+			return nil, fmt.Errorf("not an ONNX file: %w", protowire.ParseError(length))
+		}
+		_, _, tagLength := protowire.ConsumeTag(encoded)
+		f := field{number: number, kind: kind, value: encoded[tagLength:length], whole: encoded[:length]}
+		if kind == protowire.BytesType {
+			f.value, _ = protowire.ConsumeBytes(f.value)
+		}
+		m, encoded = append(m, f), encoded[length:]
+	}
+	return m, nil
+}
+
+// all returns the values of a repeated string or message.
+func (m message) all(number protowire.Number) [][]byte {
+	var values [][]byte
+	for _, f := range m {
+		if f.number == number && f.kind == protowire.BytesType {
+			values = append(values, f.value)
+		}
+	}
+	return values
+}
+
+// last returns a string or message, or nil if it is absent.
+func (m message) last(number protowire.Number) []byte {
+	values := m.all(number)
+	if len(values) == 0 {
+		return nil
+	}
+	return values[len(values)-1]
+}
+
+// child returns a nested message. One that is absent or malformed is empty; ONNX Runtime reports the latter.
+func (m message) child(number protowire.Number) message { return splitOrEmpty(m.last(number)) }
+
+func splitOrEmpty(encoded []byte) message {
+	m, err := split(encoded)
+	if err != nil {
+		return nil
+	}
+	return m
+}
+
+func (m message) texts(number protowire.Number) []string {
+	var texts []string
+	for _, value := range m.all(number) {
+		texts = append(texts, string(value))
+	}
+	return texts
+}
+
+// ints returns a repeated integer, packed or not.
+func (m message) ints(number protowire.Number) []int64 {
+	var values []int64
+	for _, f := range m {
+		for rest := f.value; f.number == number && len(rest) > 0; {
+			value, length := protowire.ConsumeVarint(rest)
+			if length < 0 {
+				return nil
+			}
+			values, rest = append(values, int64(value)), rest[length:]
+		}
+	}
+	return values
+}
+
+func (m message) int(number protowire.Number) int64 {
+	values := m.ints(number)
+	if len(values) == 0 {
+		return 0
+	}
+	return values[len(values)-1]
+}
+
+// without encodes the message less some fields.
+func (m message) without(drop func(field) bool) []byte {
+	var encoded []byte
+	for _, f := range m {
+		if !drop(f) {
+			encoded = append(encoded, f.whole...)
+		}
+	}
+	return encoded
+}
+
+func appendBytes[T string | []byte](to []byte, number protowire.Number, values ...T) []byte {
+	for _, value := range values {
+		to = protowire.AppendTag(to, number, protowire.BytesType)
+		to = append(protowire.AppendVarint(to, uint64(len(value))), value...)
+	}
+	return to
+}
+
+func appendInts(to []byte, number protowire.Number, values ...int64) []byte {
+	for _, value := range values {
+		to = protowire.AppendVarint(protowire.AppendTag(to, number, protowire.VarintType), uint64(value))
+	}
+	return to
+}

@@ -1,0 +1,71 @@
+package inference
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/dailyalpha/dailyalpha/inference/bundle"
+	"github.com/dailyalpha/dailyalpha/inference/session"
+)
+
+// probeLimit is how far an output may be from the trainer's own.
+const probeLimit = 1e-4
+
+var errStocksInteract = errors.New("the manifest says that its stocks are independent, but a probe's scores change " +
+	"with the other stocks in the batch; set stocks_interact, or export the bundle again")
+
+// checkProbes runs each probe as it was recorded. If the stocks are said to be independent, it also runs them in
+// other company, as tiles will.
+func (m *Model) checkProbes(s *session.Session, probes []bundle.Probe) error {
+	for _, probe := range probes {
+		gap, err := m.probeGap(s, probe, batch{probe.Inputs, probe.Stocks}.whole())
+		if err != nil {
+			return err
+		}
+		if gap > probeLimit {
+			return fmt.Errorf("probe differs by %.2g (limit 1e-4); export the bundle again", gap)
+		}
+	}
+	if m.bundle.StocksInteract {
+		return nil
+	}
+	largest := slices.MaxFunc(probes, func(a, b bundle.Probe) int { return cmp.Compare(a.Stocks, b.Stocks) })
+	stocks := batch{largest.Inputs, largest.Stocks}
+	half := largest.Stocks / 2
+	// The first half stands alone. The second moves to the top of a padded tile, the shape that scoring uses.
+	for _, t := range []tile{
+		{stocks, 0, half, half},
+		{stocks, half, min(largest.Stocks-half, m.runtime.tile), m.runtime.tile},
+	} {
+		gap, err := m.probeGap(s, largest, t)
+		if err != nil {
+			return err
+		}
+		if gap > probeLimit {
+			return errStocksInteract
+		}
+	}
+	return nil
+}
+
+// probeGap returns the largest difference from the recorded outputs over a tile's stocks. A NaN counts as infinite.
+func (m *Model) probeGap(s *session.Session, probe bundle.Probe, t tile) (float64, error) {
+	outputs, err := m.run(s, t)
+	if err != nil {
+		return 0, fmt.Errorf("a probe of %d stocks failed: %w; export the bundle again", t.size, err)
+	}
+	recorded := [][]float32{probe.Score, probe.Deviation}
+	gap := 0.0
+	for output, values := range outputs {
+		for i, value := range values {
+			gap = max(gap, math.Abs(float64(value)-float64(recorded[output][t.first+i])))
+		}
+	}
+	if math.IsNaN(gap) {
+		return math.Inf(1), nil
+	}
+	return gap, nil
+}
