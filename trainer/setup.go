@@ -1,6 +1,7 @@
 package trainer
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	_ "embed"
@@ -84,25 +85,29 @@ func install(ctx context.Context, dir string, progress io.Writer) error {
 	if err := os.WriteFile(list, requirements, 0o644); err != nil {
 		return err
 	}
+	// The user's own variables come last, and so win.
+	environment := append(mirrorVariable(ctx), os.Environ()...)
 	for _, step := range [][]string{
 		{"python3", "-c", versionCheck},
 		// Without pip inside, venv works even where the distribution has left ensurepip out.
 		{"python3", "-m", "venv", "--without-pip", dir},
-		{"python3", "-m", "pip", "install", "--quiet", "--no-user", "--root-user-action=ignore", "--target", tools, installer},
-		append([]string{filepath.Join(tools, "bin", "uv"), "pip", "install", "--python", interpreter(dir), "-r", list},
-			mirrorFlags(ctx)...),
+		{"python3", "-m", "pip", "install", "--quiet", "--no-user", "--target", tools, installer},
+		{filepath.Join(tools, "bin", "uv"), "pip", "install", "--python", interpreter(dir), "-r", list},
 		{interpreter(dir), "-c", "import lightgbm, onnx, pyarrow"},
 		{interpreter(dir), "-c", "import torch"},
 	} {
-		if err := runLogged(exec.CommandContext(ctx, step[0], step[1:]...), progress); err != nil {
-			return errors.Join(ctx.Err(), fmt.Errorf("%s: %w", filepath.Base(step[0]), err))
+		command := exec.CommandContext(ctx, step[0], step[1:]...)
+		command.Env = environment
+		if err := runLogged(command, progress); err != nil {
+			return cmp.Or(ctx.Err(), fmt.Errorf("%s: %w", filepath.Base(step[0]), err))
 		}
 	}
 	return os.WriteFile(filepath.Join(dir, readyMarker), nil, 0o644)
 }
 
-// mirrorFlags passes on the index that pip is set to use, since uv does not read pip's settings.
-func mirrorFlags(ctx context.Context) []string {
+// mirrorVariable passes on the index that pip is set to use, since uv does not read pip's settings.
+// The address may hold a password, so it stays off the command line.
+func mirrorVariable(ctx context.Context) []string {
 	index := os.Getenv("PIP_INDEX_URL")
 	if index == "" {
 		// pip fails when the key is not set, which leaves uv on its default.
@@ -113,7 +118,7 @@ func mirrorFlags(ctx context.Context) []string {
 	if index == "" {
 		return nil
 	}
-	return []string{"--default-index", index}
+	return []string{"UV_DEFAULT_INDEX=" + index}
 }
 
 // environmentDir is named after the pinned versions, so binaries with different pins do not disturb each other.

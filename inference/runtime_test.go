@@ -1,0 +1,89 @@
+package inference_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/dailyalpha/dailyalpha/inference"
+	"github.com/dailyalpha/dailyalpha/inference/catalog"
+	"github.com/dailyalpha/dailyalpha/inference/inferencetest"
+)
+
+// startVariable makes the test binary try one NewRuntime and end, since a process can load only one library.
+const startVariable = "INFERENCE_TEST_START"
+
+func TestMain(m *testing.M) {
+	if provider, library, ok := strings.Cut(os.Getenv(startVariable), " "); ok {
+		if _, err := inference.NewRuntime(inference.Options{Provider: provider, Library: library, Device: 99}); err != nil {
+			fmt.Println(err)
+		}
+		return
+	}
+	m.Run()
+}
+
+func TestStartingGivesOneLineOfOursOrNothing(t *testing.T) {
+	notALibrary := filepath.Join(t.TempDir(), "library.so")
+	must(t, os.WriteFile(notALibrary, []byte("text"), 0o600))
+	for start, want := range map[string]string{
+		"cpu " + inferencetest.Library(t):  "",
+		"cuda " + inferencetest.Library(t): "CUDA device 99 is not usable",
+		"cpu " + notALibrary:               "is not a usable ONNX Runtime library",
+		"cpu " + notALibrary + ".absent":   `run "dailyalpha setup"`,
+		"gpu ":                             "choose cpu or cuda",
+	} {
+		command := exec.CommandContext(t.Context(), os.Args[0])
+		command.Env = append(os.Environ(), startVariable+"="+start)
+		var stderr strings.Builder
+		command.Stderr = &stderr
+		output, err := command.Output()
+		must(t, err)
+		t.Logf("%s", output)
+		if stderr.Len() > 0 || !strings.Contains(string(output), want) || strings.Count(string(output), "\n") != min(len(want), 1) {
+			t.Errorf("%s: printed %q and, to stderr, %q; want only %q", start, output, stderr.String(), want)
+		}
+	}
+}
+
+func TestASecondLibraryIsRefused(t *testing.T) {
+	newRuntime(t, 0)
+	_, err := inference.NewRuntime(inference.Options{Library: os.Args[0]})
+	wantError(t, err, "already uses")
+}
+
+func loadStarters(t *testing.T, rt *inference.Runtime) {
+	t.Helper()
+	starters, err := catalog.Read(t.TempDir())
+	must(t, err)
+	if len(starters.Versions()) == 0 {
+		t.Skip("no starter bundles are embedded")
+	}
+	for _, version := range starters.Versions() {
+		b, err := version.Open()
+		must(t, err)
+		model, err := rt.Load(b)
+		must(t, err)
+		model.Close()
+	}
+}
+
+func TestEveryStarterPassesItsProbes(t *testing.T) { loadStarters(t, newRuntime(t, 0)) }
+
+func TestCUDAAgreesWithTheCPU(t *testing.T) {
+	rt, err := inference.NewRuntime(inference.Options{Provider: inference.CUDA, Library: inferencetest.Library(t)})
+	if err != nil && !inferencetest.WantsCUDA() {
+		t.Skip("needs a GPU and DAILYALPHA_TEST_CUDA=1")
+	}
+	must(t, err)
+	if rt.Provider() != inference.CUDA || rt.Fingerprint() == newRuntime(t, 0).Fingerprint() {
+		t.Errorf("the runtime calls itself %s", rt.Fingerprint())
+	}
+	for _, r := range []recipe{{}, {demean: true, declared: true}} {
+		r.checkAgainstReference(t, r.load(t, rt), 5400)
+	}
+	t.Run("starters", func(t *testing.T) { loadStarters(t, rt) })
+}

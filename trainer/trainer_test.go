@@ -1,0 +1,89 @@
+package trainer_test
+
+import (
+	"context"
+	"errors"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/dailyalpha/dailyalpha/inference/bundle"
+	"github.com/dailyalpha/dailyalpha/trainer"
+)
+
+func wantError(t *testing.T, err error, part string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), part) {
+		t.Errorf("got error %v, want %q", err, part)
+	}
+}
+
+// fakePython gives the test an empty cache, and a shell script as the python3 on its path.
+func fakePython(t *testing.T, script string) {
+	t.Helper()
+	dir := t.TempDir()
+	t.Setenv("HOME", dir)
+	t.Setenv("XDG_CACHE_HOME", dir)
+	t.Setenv("DAILYALPHA_PYTHON", "")
+	t.Setenv("PATH", dir+string(os.PathListSeparator)+os.Getenv("PATH"))
+	if err := os.WriteFile(filepath.Join(dir, "python3"), []byte("#!/bin/sh\n"+script), 0o700); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func smallJob(kind string, shape ...int) trainer.Job {
+	return trainer.Job{Kind: kind, Inputs: []bundle.Input{{Name: "x", Shape: shape}}, Train: "t", Validation: "v", Out: "o"}
+}
+
+func TestBadJobsAreRefusedWithoutPython(t *testing.T) {
+	wantError(t, trainer.Check("lstm", nil), "choose one of agru, gbdt, gru, mlp")
+	wantError(t, trainer.Check("gru", map[string]float64{"trees": 5}), `no parameter "trees"`)
+	wantError(t, trainer.Check("gru", map[string]float64{"hidden": 0}), "from 1 to 4096")
+	wantError(t, trainer.Check("gbdt", map[string]float64{"rate": math.NaN()}), "rate is NaN")
+	wantError(t, trainer.Check("mlp", map[string]float64{"layers": 1.5}), "whole number")
+	_, err := trainer.Fit(t.Context(), smallJob("agru", 180), nil)
+	wantError(t, err, "needs [steps channels]")
+}
+
+func TestResolveFillsInDefaultsThatPassItsOwnCheck(t *testing.T) {
+	for _, kind := range trainer.Kinds() {
+		params, err := trainer.Resolve(kind, map[string]float64{"rate": 0.5})
+		if err != nil || params["rate"] != 0.5 || params["patience"] == 0 {
+			t.Errorf("%s: got %v, error %v", kind, params, err)
+		}
+		if err := trainer.Check(kind, params); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestAFailedSetupIsNotTakenForAWholeOne(t *testing.T) {
+	fakePython(t, `case "$2" in
+venv) mkdir "$4/bin" && touch "$4/bin/python" ;;
+pip) echo "the index is unreachable"; exit 1 ;;
+esac`)
+	_, err := trainer.Setup(t.Context(), nil)
+	wantError(t, err, "the index is unreachable")
+	_, err = trainer.Python()
+	wantError(t, err, "dailyalpha setup --trainer")
+}
+
+func TestACrashIsReportedByItsLastLine(t *testing.T) {
+	fakePython(t, `echo Traceback; echo "ModuleNotFoundError: No module named 'torch'" >&2; exit 1`)
+	t.Setenv("DAILYALPHA_PYTHON", "python3")
+	_, err := trainer.Fit(t.Context(), smallJob("mlp", 3), nil)
+	wantError(t, err, `No module named 'torch'; run "dailyalpha setup --trainer"`)
+}
+
+func TestCancellingStopsAFit(t *testing.T) {
+	fakePython(t, "exec sleep 600")
+	t.Setenv("DAILYALPHA_PYTHON", "python3")
+	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+	defer cancel()
+	if _, err := trainer.Fit(ctx, smallJob("mlp", 3), nil); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v", err)
+	}
+}
