@@ -15,6 +15,8 @@ import (
 const (
 	ledgerSuffix = ".finals"
 	ledgerWait   = 100 * time.Millisecond
+	// ledgerPatience is long enough for a topic that is new, or changing leader, to become readable.
+	ledgerPatience = 10 * time.Second
 )
 
 // ledger is a small topic that says which finals the scores topic holds. In that topic they lie among
@@ -48,13 +50,13 @@ func (l ledger) note(ctx context.Context, p run.Publication, sent bool) error {
 
 func (l ledger) finals(ctx context.Context, since market.Date) (map[Key]string, error) {
 	latest := map[Key]ledgerEntry{}
-	consumer := l.client.NewConsumer([]string{l.topic}, nil)
+	consumer, started := l.client.NewConsumer([]string{l.topic}, nil), time.Now()
 	for caughtUp, wait := false, time.Duration(0); !caughtUp; wait = ledgerWait {
 		partitions, err := consumer.Poll(ctx, broker.PollOptions{Wait: wait})
-		if err != nil {
+		if err != nil && (ctx.Err() != nil || time.Since(started) > ledgerPatience) {
 			return nil, err
 		}
-		caughtUp = true
+		caughtUp = err == nil
 		for _, partition := range partitions {
 			caughtUp = caughtUp && partition.CaughtUp
 			for _, message := range partition.Messages {

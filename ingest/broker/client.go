@@ -113,6 +113,7 @@ func newClient(settings config.Kafka) (*Client, error) {
 
 func dialAdvice(err error) string {
 	var untrusted *tls.CertificateVerificationError
+	var network *net.OpError
 	switch {
 	case errors.Is(err, kafka.SASLAuthenticationFailed):
 		return "check kafka.sasl.user and its password"
@@ -120,7 +121,9 @@ func dialAdvice(err error) string {
 		return "check kafka.sasl.mechanism against the broker's listener"
 	case errors.As(err, &untrusted):
 		return "check kafka.tls.ca_file and the broker's host name"
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET):
+	case errors.As(err, &network) && network.Op == "remote error": // how crypto/tls reports an alert
+		return "check kafka.tls.cert_file and key_file"
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET), errors.Is(err, syscall.EPIPE):
 		return "it hung up, so check that kafka.tls and kafka.sasl match its listener"
 	}
 	return "check kafka.brokers, and that Kafka is running"

@@ -150,7 +150,7 @@ func (c *Consumer) refresh(ctx context.Context) error {
 func (c *Consumer) plan(ctx context.Context, r round, paused map[Partition]bool) map[string][]position {
 	queue := c.sorted()
 	slices.SortStableFunc(queue, func(a, b *progress) int { return cmp.Compare(a.served, b.served) })
-	plan, failed := map[string][]position{}, map[string]error{}
+	plan, unreachable := map[string][]position{}, map[string]error{}
 	for _, p := range queue {
 		var err error
 		switch {
@@ -161,10 +161,12 @@ func (c *Consumer) plan(ctx context.Context, r round, paused map[Partition]bool)
 		case p.leader == "":
 			err = errNoLeader
 		case p.offset < 0:
-			if failed[p.leader] == nil {
-				p.offset, failed[p.leader] = c.client.earliest(ctx, p.leader, p.Partition)
+			if err = unreachable[p.leader]; err == nil {
+				p.offset, err = c.client.earliest(ctx, p.leader, p.Partition)
 			}
-			err = failed[p.leader]
+			if !errors.As(err, new(*refusedError)) {
+				unreachable[p.leader] = err // one timeout a broker, not one a partition
+			}
 		}
 		if err != nil {
 			r[p.Partition] = Fetched{Partition: p.Partition, Next: p.offset, Err: err}

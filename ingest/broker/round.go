@@ -19,6 +19,7 @@ type flight struct {
 	poll      int
 	positions []position
 	result    chan []Fetched
+	cancel    context.CancelFunc
 }
 
 // gather fetches from the brokers of the plan, and returns when all have answered or one has data.
@@ -47,16 +48,23 @@ func (c *Consumer) gather(ctx context.Context, r round, plan map[string][]positi
 		case <-grace:
 			return nil
 		case <-ctx.Done():
+			// The next Poll must not sit out what is left of this one's wait.
+			for address, f := range c.flights {
+				f.cancel()
+				delete(c.flights, address)
+			}
 			return ctx.Err()
 		}
 	}
 }
 
 func (c *Consumer) launch(address string, positions []position, wait time.Duration) {
-	f := &flight{poll: c.polls, positions: positions, result: make(chan []Fetched, 1)}
+	ctx, cancel := context.WithCancel(c.client.life)
+	f := &flight{poll: c.polls, positions: positions, result: make(chan []Fetched, 1), cancel: cancel}
 	c.flights[address] = f
 	go func() {
-		f.result <- c.client.read(c.client.life, address, positions, wait)
+		defer cancel()
+		f.result <- c.client.read(ctx, address, positions, wait)
 		signal(c.landed)
 	}()
 }

@@ -3,7 +3,9 @@ package stack
 import (
 	"fmt"
 	"os"
+	"os/signal"
 	"runtime"
+	"syscall"
 
 	"github.com/ebitengine/purego"
 )
@@ -44,6 +46,8 @@ func hostClickHouse(library string, args []string) error {
 	}
 	argv = append(argv, nil)
 	pinner.Pin(&argv[0])
+	// Else a write to a client that has gone would end the process.
+	signal.Ignore(syscall.SIGPIPE)
 	handleSignals(0) // its handlers would displace Go's
 	return fmt.Errorf("ClickHouse ended: %s", errorOf(run(int32(len(argv)-1), &argv[0])))
 }

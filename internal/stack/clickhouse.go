@@ -19,8 +19,6 @@ const (
   <http_port>%s</http_port>
   <users_config>users.xml</users_config>
   <send_crash_reports><enabled>false</enabled></send_crash_reports>
-  <!-- Far from Shanghai, so that a date that depends on the server's zone comes out wrong. -->
-  <timezone>America/Los_Angeles</timezone>
 </clickhouse>`
 
 	clickHouseUsers = `<clickhouse>
@@ -37,7 +35,8 @@ SELECT count() FROM system.numbers WHERE sleepEachRow(1) SETTINGS max_block_size
 )
 
 // ClickHouse is one ClickHouse server. It lets in "default" without a password, and User with Password.
-// It is the embedded build, which has no TLS listener, no ON CLUSTER and no replication.
+// It is the embedded build, which has no TLS listener, no ON CLUSTER and no replication. It also aborts
+// right after it refuses a native connection for its user, password or database, so try those on a private one.
 type ClickHouse struct {
 	Address     string // the native protocol
 	HTTPAddress string
@@ -78,6 +77,8 @@ func (c *ClickHouse) launch() error {
 		hostName, library, "--path=" + c.process.file("data"), "--config-file=" + c.process.file("config.xml"),
 		"--listen_host=127.0.0.1", "--tcp_port=" + port, "--http_port=" + httpPort, "--query=" + clickHouseScript,
 	}}
+	// Far from Shanghai, so that a date that depends on the server's zone comes out wrong.
+	command.Env = append(os.Environ(), "TZ=America/Los_Angeles")
 	return c.process.start(command, func(ctx context.Context) error {
 		_, err := c.query(ctx, "default", "SELECT 1")
 		return err

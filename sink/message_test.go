@@ -1,0 +1,66 @@
+package sink
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"reflect"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/dailyalpha/dailyalpha/market"
+	"github.com/dailyalpha/dailyalpha/market/run"
+)
+
+func TestMessageHasEveryFieldOfAPublication(t *testing.T) {
+	p := publish(sample("alpha10", day, run.Final, 20, 1), 0)
+	p.PublishedAt = p.PublishedAt.In(market.Shanghai)
+	for field, value := range reflect.ValueOf(*p.Run).Fields() {
+		if value.IsZero() {
+			t.Fatalf("the sample leaves out %s, so no test shows that the sinks keep it", field.Name)
+		}
+	}
+	ours, err := encodeMessage(p)
+	must(t, err)
+	standard, err := json.Marshal(p)
+	must(t, err)
+	got, want := map[string]any{}, map[string]any{"format": 1.0}
+	must(t, json.Unmarshal(ours, &got))
+	must(t, json.Unmarshal(standard, &want))
+	if !reflect.DeepEqual(got, want) {
+		t.Fatalf("got %s\nwant the fields of %s", ours, standard)
+	}
+}
+
+func TestAnyFiniteNumberReadsBackAsAFloatWithTheSameBits(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		value := rapid.OneOf(rapid.SampledFrom(awkward), rapid.Float64()).Draw(t, "value")
+		text := appendFloat(nil, value)
+		var back float64
+		if err := json.Unmarshal(text, &back); err != nil || math.Float64bits(back) != math.Float64bits(value) || !bytes.ContainsAny(text, ".e") {
+			t.Fatalf("%v is written as %s (%v)", value, text, err)
+		}
+	})
+}
+
+func TestForeignMessagesAreNotDecoded(t *testing.T) {
+	for message, want := range map[string]string{
+		`{"format":2,"score":"packed"}`: "upgrade",
+		`{"symbol":"600000.SH"}`:        "scores message",
+		`{}`:                            "names no format",
+		`{"format":1}`:                  "no run",
+	} {
+		_, err := DecodeMessage([]byte(message))
+		wantError(t, err, want)
+	}
+}
+
+func BenchmarkEncodeMessage(b *testing.B) {
+	p := publish(sample("alpha10", day, run.Final, wholeMarket, 1), 0)
+	for b.Loop() {
+		message, err := encodeMessage(p)
+		must(b, err)
+		b.ReportMetric(float64(len(message)), "bytes")
+	}
+}
