@@ -2,6 +2,7 @@
 package ingest
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -56,6 +57,24 @@ type Names map[string]string
 // binding says which of a table's columns each of a source's columns fills; "" is none.
 type binding []string
 
+type missingColumns struct {
+	dataset         string
+	missing, header []string
+}
+
+func (e *missingColumns) Error() string {
+	return fmt.Sprintf("%s needs a column for %s, and the columns are %.300s; rename one, or map it under import.columns in the settings",
+		e.dataset, strings.Join(e.missing, ", "), strings.Join(e.header, ", "))
+}
+
+// refuseColumns turns an error of bind into the refusal of a message.
+func refuseColumns(err error) *dataset.Refusal {
+	if lacking, ok := errors.AsType[*missingColumns](err); ok {
+		return dataset.Refuse(dataset.MissingValue, "%s is missing", strings.Join(lacking.missing, ", "))
+	}
+	return dataset.Refuse(dataset.Malformed, "%v", err)
+}
+
 // bind matches a header to a schema. With an error it still returns what it matched.
 func bind(schema *dataset.Schema, header []string, own Names) (binding, error) {
 	if len(header) > maxColumns {
@@ -81,8 +100,7 @@ func bind(schema *dataset.Schema, header []string, own Names) (binding, error) {
 		}
 	}
 	if len(missing) > 0 {
-		return bound, fmt.Errorf("%s needs a column for %s, and the columns are %.300s; rename one, or map it under import.columns in the settings",
-			schema.Name, strings.Join(missing, ", "), strings.Join(header, ", "))
+		return bound, &missingColumns{schema.Name, missing, header}
 	}
 	if i := slices.Index(bound, "volume"); i >= 0 && slices.Contains(lotNames, folded[i]) && own[header[i]] == "" && !slices.Contains(bound, "amount") {
 		problem = fmt.Errorf("%q may be in lots or in shares, and there is no amount to tell by; give shares and call the column volume", header[i])

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
 
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
@@ -49,13 +50,25 @@ func (r *rows) addRefused(refusal *dataset.Refusal) {
 	r.table.PadTo(r.count)
 }
 
+// truncate takes back all rows from the n-th on.
+func (r *rows) truncate(n int) {
+	for _, column := range r.table.Columns {
+		column.Truncate(n)
+	}
+	for row := n; row <= r.count; row++ {
+		delete(r.unreadable, row)
+	}
+	r.count = n
+}
+
 func (r *rows) addArrow(batch arrow.RecordBatch, bound binding) {
-	for i, parser := range r.parsersFor(bound) {
+	parsers := r.parsersFor(bound)
+	r.count += int(batch.NumRows())
+	for i, parser := range parsers {
 		if parser != nil {
-			parser.ParseArrow(batch.Column(i), r.refuse)
+			parser.ParseArrow(array.NewSlice(batch.Column(i), 0, batch.NumRows()), r.refuse)
 		}
 	}
-	r.count += int(batch.NumRows())
 }
 
 func (r *rows) check(today market.Date) (*dataset.Table, []dataset.Refusal) {

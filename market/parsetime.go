@@ -3,6 +3,7 @@ package market
 import (
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -38,6 +39,15 @@ func ParseTime(text string) (time.Time, error) {
 	for _, layout := range timeLayouts {
 		if t, err := time.ParseInLocation(layout, text, Shanghai); err == nil {
 			return t, nil
+		}
+	}
+	// A Unix time, in seconds or milliseconds. No layout above has ten or thirteen digits.
+	if count, err := strconv.ParseInt(text, 10, 64); err == nil && count > 0 {
+		switch len(text) {
+		case 10:
+			return time.Unix(count, 0), nil
+		case 13:
+			return time.UnixMilli(count), nil
 		}
 	}
 	if yearNotFirst.MatchString(text) {

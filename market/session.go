@@ -32,3 +32,25 @@ func BarEnd(d Date, minutes int) int64 {
 	}
 	return d.Open().Unix() + int64(minutes)*60
 }
+
+// usualVolume is the share of a day's volume that has traded after so many minutes. The quarter hours are those of
+// 400 Shanghai stocks over 300 days from January 2025; the first minutes follow the whole market on 2024-03-15.
+var usualVolume = []struct {
+	minutes int
+	share   float64
+}{
+	{0, 0.011}, {1, 0.043}, {5, 0.107}, {15, 0.219}, {30, 0.328}, {45, 0.407}, {60, 0.467}, {75, 0.519}, {90, 0.562},
+	{105, 0.600}, {120, 0.637}, {135, 0.687}, {150, 0.727}, {165, 0.767}, {180, 0.804}, {195, 0.844}, {210, 0.882},
+	{225, 0.930}, {SessionMinutes, 1},
+}
+
+// UsualVolumeShare returns the share of a day's volume that has usually traded after so many minutes of
+// continuous trading, the opening auction included. It is exactly 1 at the close.
+func UsualVolumeShare(minutes int) float64 {
+	for i, next := range usualVolume[1:] {
+		if last := usualVolume[i]; minutes < next.minutes {
+			return last.share + (next.share-last.share)*float64(minutes-last.minutes)/float64(next.minutes-last.minutes)
+		}
+	}
+	return 1
+}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/dailyalpha/dailyalpha/engine"
 	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/internal/parallel"
 	"github.com/dailyalpha/dailyalpha/market"
@@ -15,12 +16,6 @@ import (
 
 // ErrNoBars says that a workspace has nothing to work on.
 var ErrNoBars = errors.New(`the workspace has no daily bars; add some with "dailyalpha import daily_bars PATH", or choose it with --dir`)
-
-// scoringInputs are the datasets that scoring reads, other than the minute bars of the day itself.
-var scoringInputs = []*dataset.Schema{
-	dataset.Calendar, dataset.Securities, dataset.Names, dataset.Industries, dataset.ShareCounts,
-	dataset.DailyBars, dataset.DailyStatus, dataset.EndOfDay,
-}
 
 // Reach is how many trading days some work on a day reads: up to and including that day, and after it.
 type Reach struct{ Back, Ahead int }
@@ -38,11 +33,22 @@ type History struct {
 	scanned  bool                     // whether the panel knows every stock's first bar
 }
 
-// OpenHistory loads a snapshot's reference data.
-func OpenHistory(snapshot *store.Snapshot) (*History, error) {
+// LoadHistory starts on a workspace as it is now, by loading its reference data.
+func LoadHistory(workspace *store.Workspace) (*History, error) {
+	snapshot, err := workspace.Snapshot()
+	if err != nil {
+		return nil, err
+	}
+	return openHistory(snapshot)
+}
+
+func openHistory(snapshot *store.Snapshot) (*History, error) {
 	h := &History{Panel: panel.New(), snapshot: snapshot, loaded: map[pieceKey]market.Date{}}
 	return h, h.load(h.unloaded(func(piece store.Piece) bool { return !piece.Schema.IsFlow() }))
 }
+
+// Snapshot returns the state of the workspace that the history reads.
+func (h *History) Snapshot() *store.Snapshot { return h.snapshot }
 
 // Span returns the dates of the first and last daily bars.
 func (h *History) Span() (first, last market.Date, err error) {
@@ -109,7 +115,7 @@ func (h *History) reached(from, to market.Date, reach Reach) (start, end market.
 
 func (h *History) unloaded(wanted func(store.Piece) bool) []store.Piece {
 	var pieces []store.Piece
-	for _, schema := range scoringInputs {
+	for _, schema := range engine.Inputs {
 		for _, piece := range h.snapshot.Pieces(schema) {
 			if _, loaded := h.loaded[pieceKey{schema, piece.Name}]; !loaded && wanted(piece) {
 				pieces = append(pieces, piece)
@@ -140,7 +146,7 @@ func (h *History) forgetBefore(start market.Date) {
 			delete(h.loaded, key)
 		}
 	}
-	for _, schema := range scoringInputs {
+	for _, schema := range engine.Inputs {
 		if schema.IsFlow() {
 			h.Panel.Forget(schema, func(day market.Date) bool { return day < start })
 		}

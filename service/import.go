@@ -67,34 +67,6 @@ func Import(ctx context.Context, workspace *store.Workspace, reader ingest.FileR
 	return im.report, err
 }
 
-// commitImport merges what a transaction has appended into the stored pieces, and commits it if that changes any.
-func commitImport(workspace *store.Workspace, tx *store.Tx, schema *dataset.Schema) (grown int, changed bool, err error) {
-	// Rewriters take turns, or one would be overtaken by the other. Readers and the feed's commits do not wait.
-	unlock, err := lockRewriting(workspace)
-	if err != nil {
-		return 0, false, err
-	}
-	defer unlock()
-	snapshot, err := workspace.Snapshot()
-	if err != nil {
-		return 0, false, err
-	}
-	if grown, changed, err = tx.Compact(snapshot, schema, tx.Appends); err != nil || !changed {
-		return 0, false, err
-	}
-	tx.Update(func(m *store.Manifest) { m.Imports++ })
-	_, err = tx.Commit()
-	return grown, true, err
-}
-
-func lockRewriting(workspace *store.Workspace) (unlock func(), err error) {
-	lock, err := workspace.Lock("rewrite")
-	if err != nil {
-		return nil, err
-	}
-	return func() { _ = lock.Close() }, lock.Lock()
-}
-
 func (im *importer) addFile(ctx context.Context, reader ingest.FileReader, path string) error {
 	before, firstRefusal := im.report.Accepted, ""
 	err := reader.Read(path, func(chunk ingest.Chunk) error {

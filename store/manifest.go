@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/dailyalpha/dailyalpha/market"
+	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/market/run"
 )
 
@@ -37,6 +38,8 @@ type File struct {
 type Feed struct {
 	// Offsets has the next offset to read, by topic and partition.
 	Offsets map[string]map[int]int64 `json:"offsets,omitempty"`
+	// Refused counts the records that were read and refused, by reason.
+	Refused map[dataset.Reason]int `json:"refused,omitempty"`
 	// Progress is the engine's own record of its days.
 	Progress json.RawMessage `json:"progress,omitempty"`
 }

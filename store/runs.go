@@ -26,13 +26,19 @@ var runSchema = &dataset.Schema{Name: "run", Open: true, Fields: []dataset.Field
 	{Name: "deviation", Nullable: true},
 }}
 
+// runNote is what a run's file holds beside its columns.
+type runNote struct {
+	*run.Header
+	Sources *run.Sources `json:"sources"`
+}
+
 // SlotOf returns the slot that a run fills.
 func SlotOf(r *run.Run) Slot { return Slot{Signal: r.Signal, Date: r.Date, Kind: r.Kind} }
 
 // Publish stores a run, and publishes it unless it is the latest of its slot already.
 // Either way it is then owed to those of the sinks that were never sent it.
 func (tx *Tx) Publish(r *run.Run, sinks []string) error {
-	header, err := json.Marshal(r.Header)
+	header, err := json.Marshal(runNote{&r.Header, &r.Sources})
 	if err != nil {
 		return err
 	}
@@ -85,7 +91,7 @@ func (s *Snapshot) Run(p Publication) (*run.Run, error) {
 		Spread:      t.Numbers("spread"),
 		ModelScores: map[string][]float64{},
 	}
-	if err := json.Unmarshal([]byte(header), &r.Header); err != nil {
+	if err := json.Unmarshal([]byte(header), &runNote{&r.Header, &r.Sources}); err != nil {
 		return nil, fmt.Errorf("%s: %w", p.Path, err)
 	}
 	if deviation := t.Column("deviation"); t.Len() > 0 && !deviation.IsNull(0) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/ingest"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
@@ -42,7 +43,14 @@ func (a *app) importCommand() *cobra.Command {
 			if len(skipped) > 0 {
 				say(cmd, "skipped %d files that are not CSV or Parquet, such as %s", len(skipped), skipped[0])
 			}
-			return nil
+			if a.settings.Live.FinalFrom != config.MinuteBars || schema != dataset.MinuteBars && schema != dataset.DailyStatus {
+				return nil
+			}
+			folded, err := service.FoldMinutes(cmd.Context(), a.workspace, report.First, report.Last)
+			if err == nil {
+				say(cmd, "daily_bars: summed %d from minute bars", folded)
+			}
+			return err
 		},
 	}
 }

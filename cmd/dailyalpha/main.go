@@ -2,16 +2,21 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/dailyalpha/dailyalpha/config"
+	"github.com/dailyalpha/dailyalpha/engine"
+	"github.com/dailyalpha/dailyalpha/research/train"
+	"github.com/dailyalpha/dailyalpha/service"
 	"github.com/dailyalpha/dailyalpha/store"
 )
 
@@ -44,13 +49,31 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 		PersistentPreRunE: func(*cobra.Command, []string) (err error) {
 			a.workspace = store.Open(a.dir)
-			a.settings, err = config.Load(a.dir)
-			return err
+			if a.settings, err = config.Load(a.dir); err != nil {
+				return err
+			}
+			return a.checkSettings()
 		},
 	}
 	root.PersistentFlags().StringVar(&a.dir, "dir", ".", "the workspace, which may hold a "+config.FileName)
-	root.AddCommand(a.importCommand(), a.trainCommand())
+	root.AddCommand(a.setupCommand(), a.demoCommand(), a.importCommand(), a.scoreCommand(), a.serveCommand(),
+		a.replayCommand(), a.exportCommand(), a.trainCommand(), a.modelsCommand(), a.verifyCommand())
 	return root
+}
+
+// checkSettings checks the names that the config package cannot know, so that any command notices a mistyped one.
+func (a *app) checkSettings() error {
+	_, err := engine.Signals(a.settings)
+	if err = cmp.Or(err, train.Check(a.settings.Train)); err != nil {
+		return fmt.Errorf("%s: %w", filepath.Join(a.dir, config.FileName), err)
+	}
+	return nil
+}
+
+// setup starts ONNX Runtime for a command that scores.
+func (a *app) setup() (service.Setup, error) {
+	runtime, err := service.NewRuntime(a.settings.Inference)
+	return service.Setup{Workspace: a.workspace, Settings: a.settings, Runtime: runtime}, err
 }
 
 // say prints a line of a command's result.

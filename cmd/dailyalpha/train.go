@@ -3,7 +3,6 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/dailyalpha/dailyalpha/inference/catalog"
 	"github.com/dailyalpha/dailyalpha/research/train"
 )
 
@@ -17,11 +16,11 @@ func (a *app) trainCommand() *cobra.Command {
 		Example: "  dailyalpha train\n  dailyalpha train --model gru --first-date 2019-01-02",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			t := &train.Trainer{Workspace: a.workspace, Settings: a.settings, Progress: cmd.OutOrStdout()}
-			t.Install = func(dir string) error {
-				_, err := catalog.Add(a.workspace.ModelsDir(), dir)
+			setup, err := a.setup()
+			if err != nil {
 				return err
 			}
+			t := &train.Trainer{Setup: setup, Progress: cmd.OutOrStdout()}
 			return t.Run(cmd.Context(), request)
 		},
 	}

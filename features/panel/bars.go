@@ -70,6 +70,9 @@ func (p *Panel) Digest(schema *dataset.Schema, days market.Calendar) uint64 {
 func digestOf(t *dataset.Table) uint64 {
 	var digest uint64
 	for _, column := range t.Columns {
+		if column.Name == dataset.Revision { // it only chose among records
+			continue
+		}
 		digest = xxh3.HashStringSeed(column.Name, digest)
 		digest = xxh3.HashSeed(arrow.Float64Traits.CastToBytes(column.Numbers), digest)
 		digest = xxh3.HashSeed(arrow.Int64Traits.CastToBytes(column.Ints), digest)

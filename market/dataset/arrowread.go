@@ -26,7 +26,7 @@ func (p *Parser) ParseArrow(values arrow.Array, refuse func(row int, refusal *Re
 		fill(p.Ints[start:], values, integer)
 		return
 	}
-	*p.Column = Column{p.Field, head(p.Numbers, start), head(p.Texts, start), head(p.Ints, start)}
+	p.Truncate(start) // the room stays
 	text := textReader(values)
 	for i := range count {
 		if values.IsNull(i) {
@@ -36,9 +36,6 @@ func (p *Parser) ParseArrow(values arrow.Array, refuse func(row int, refusal *Re
 		}
 	}
 }
-
-// head keeps the first n values and the room that was made for the rest.
-func head[T any](values []T, n int) []T { return values[:min(n, len(values))] }
 
 func fill[T any](into []T, values arrow.Array, value func(i int) T) {
 	dense := values.NullN() == 0

@@ -85,7 +85,7 @@ func (c *Column) check(row int) *Refusal {
 			return Refuse(BadDate, "%s %s is out of range", c.Name, c.Format(row))
 		}
 	case Integer:
-		if c.Ints[row] < 0 {
+		if value := c.Ints[row]; value < 0 && (c.Name != Revision || value != FoldedRevision) {
 			return Refuse(BadValue, "%s %d is negative", c.Name, c.Ints[row])
 		}
 	}

@@ -36,6 +36,12 @@ func (c *Column) IsNull(row int) bool {
 
 // PadTo appends absent values until the column has n.
 func (c *Column) PadTo(n int) {
+	if c.Len() < n { // kept apart so that the usual case is inlined
+		c.pad(n)
+	}
+}
+
+func (c *Column) pad(n int) {
 	switch c.Type {
 	case Number:
 		c.Numbers = pad(c.Numbers, n, math.NaN())
@@ -48,14 +54,16 @@ func (c *Column) PadTo(n int) {
 
 func pad[T any](values []T, n int, null T) []T {
 	have := len(values)
-	if have >= n {
-		return values
-	}
 	values = append(values, make([]T, n-have)...)
 	for i := have; i < n; i++ {
 		values[i] = null
 	}
 	return values
+}
+
+// Truncate drops the values from the n-th on, while a column is being filled.
+func (c *Column) Truncate(n int) {
+	c.Numbers, c.Texts, c.Ints = c.Numbers[:min(n, len(c.Numbers))], c.Texts[:min(n, len(c.Texts))], c.Ints[:min(n, len(c.Ints))]
 }
 
 // Format returns a value in its canonical spelling, which reads back to the same bits. An absent one is empty.

@@ -39,6 +39,20 @@ func Concat(schema *Schema, tables ...*Table) *Table {
 	return joined
 }
 
+// Join returns one table for each dataset among the tables, with its records in the order given.
+func Join(tables []*Table) []*Table {
+	var joined []*Table
+	for _, schema := range All {
+		parts := slices.DeleteFunc(slices.Clone(tables), func(t *Table) bool { return t.Schema != schema })
+		if len(parts) == 1 {
+			joined = append(joined, parts[0])
+		} else if len(parts) > 1 {
+			joined = append(joined, Concat(schema, parts...))
+		}
+	}
+	return joined
+}
+
 // Merge returns the tables' records sorted by key, one for each key. Of two records with one key the higher
 // revision wins, an absent one counting as 0, and then the later record.
 func Merge(schema *Schema, tables ...*Table) *Table {

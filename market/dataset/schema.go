@@ -57,6 +57,9 @@ func (s *Schema) IsFlow() bool { return s.Span != Whole }
 // Revision names the optional column that every dataset has: of two records with one key, the higher wins.
 const Revision = "revision"
 
+// FoldedRevision marks a daily bar that was summed from minute bars. It is the lowest, so an official bar replaces it.
+const FoldedRevision = -1
+
 func key(name string, t Type) Field { return Field{Name: name, Type: t} }
 func optional(name string, t Type) Field {
 	return Field{Name: name, Type: t, Optional: true, Nullable: true}

@@ -141,8 +141,11 @@ func (t *Table) derive(change func(*Column) *Column) *Table {
 	return &Table{Schema: t.Schema, Columns: columns}
 }
 
-// Between returns the records of a sorted, dated table from one date to another, both included.
+// Between returns the records of a sorted table from one date to another, both included, or all if it has no dates.
 func (t *Table) Between(from, to market.Date) *Table {
+	if !t.IsDated() {
+		return t
+	}
 	start := sort.Search(t.Len(), func(row int) bool { return t.Date(row) >= from })
 	end := sort.Search(t.Len(), func(row int) bool { return t.Date(row) > to })
 	return t.Slice(start, max(start, end))

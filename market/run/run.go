@@ -61,6 +61,15 @@ type Run struct {
 	Deviation []float64 `json:"deviation,omitempty"`
 	// ModelScores has a column for each entry of Models, by name.
 	ModelScores map[string][]float64 `json:"model_scores"`
+	// Sources stays in the workspace, and is no part of the id.
+	Sources Sources `json:"-"`
+}
+
+// Sources has a hash of each kind of thing that a run came from, so that a later difference can be traced to one.
+type Sources struct {
+	Data       string `json:"data"`
+	Models     string `json:"models"` // those behind the vote's ICs too
+	Arithmetic string `json:"arithmetic"`
 }
 
 // Publication is a run with the wall-clock time at which it became the latest of its signal, date and kind.

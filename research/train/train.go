@@ -22,16 +22,12 @@ import (
 	"github.com/dailyalpha/dailyalpha/inference/bundle"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/service"
-	"github.com/dailyalpha/dailyalpha/store"
 	"github.com/dailyalpha/dailyalpha/trainer"
 )
 
 // Trainer fits models on a workspace's history.
 type Trainer struct {
-	Workspace *store.Workspace
-	Settings  config.Settings
-	// Install takes each finished bundle's folder, which is then removed.
-	Install  func(dir string) error
+	service.Setup
 	Progress io.Writer
 
 	history *service.History
@@ -100,15 +96,11 @@ func (t *Trainer) plan(ctx context.Context, request Request) (fits []*fit, mater
 		if !defined {
 			return nil, nil, fmt.Errorf("train.models has no %q; it has %s", name, strings.Join(known, ", "))
 		}
-		m := &material{}
-		params, paramsErr := trainer.Resolve(model.Kind, model.Params)
-		set, setErr := sets.Named(model.Features)
-		m.label, err = label.Named(model.Label)
-		if err := cmp.Or(paramsErr, setErr, err); err != nil {
-			return nil, nil, fmt.Errorf("train.models.%s: %w", name, err)
+		m, params, err := resolve(name, model)
+		if err != nil {
+			return nil, nil, err
 		}
-		m.set = set
-		if m.fold, err = NewFold(days, firstDate, set.Describe().Lookback, m.label.Lag(), t.Settings.Train.ValidationDays); err != nil {
+		if m.fold, err = NewFold(days, firstDate, m.set.Describe().Lookback, m.label.Lag(), t.Settings.Train.ValidationDays); err != nil {
 			return nil, nil, err
 		}
 		i := slices.IndexFunc(materials, func(other *material) bool { return other.set == m.set && other.label == m.label })
@@ -120,12 +112,28 @@ func (t *Trainer) plan(ctx context.Context, request Request) (fits []*fit, mater
 	return fits, materials, nil
 }
 
-func (t *Trainer) tradingDays(ctx context.Context, request Request) (days market.Calendar, firstDate market.Date, err error) {
-	snapshot, err := t.Workspace.Snapshot()
-	if err != nil {
-		return nil, 0, err
+// Check reports the first model whose kind, parameters, features or label are unknown.
+func Check(settings config.Train) error {
+	for _, name := range slices.Sorted(maps.Keys(settings.Models)) {
+		if _, _, err := resolve(name, settings.Models[name]); err != nil {
+			return err
+		}
 	}
-	if t.history, err = service.OpenHistory(snapshot); err != nil {
+	return nil
+}
+
+func resolve(name string, model config.Model) (*material, map[string]float64, error) {
+	params, paramsErr := trainer.Resolve(model.Kind, model.Params)
+	set, setErr := sets.Named(model.Features)
+	target, labelErr := label.Named(model.Label)
+	if err := cmp.Or(paramsErr, setErr, labelErr); err != nil {
+		return nil, nil, fmt.Errorf("train.models.%s: %w", name, err)
+	}
+	return &material{set: set, label: target}, params, nil
+}
+
+func (t *Trainer) tradingDays(ctx context.Context, request Request) (days market.Calendar, firstDate market.Date, err error) {
+	if t.history, err = service.LoadHistory(t.Workspace); err != nil {
 		return nil, 0, err
 	}
 	firstDate = cmp.Or(request.FirstDate, market.MaxDate)
@@ -174,7 +182,7 @@ func (t *Trainer) fitSeed(ctx context.Context, f *fit, seed int) error {
 	if err := bundle.Write(f.dir, *m); err != nil {
 		return err
 	}
-	if err := t.Install(f.dir); err != nil {
+	if _, err := t.AddBundle(f.dir); err != nil {
 		return err
 	}
 	t.say("%s: added the version valid from %s", m.Model, m.FirstDate)

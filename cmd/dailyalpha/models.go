@@ -1,0 +1,98 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dailyalpha/dailyalpha/inference/catalog"
+	"github.com/dailyalpha/dailyalpha/market"
+)
+
+func (a *app) modelsCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "models",
+		Short:   "List, add and retire versions of the models",
+		Example: "  dailyalpha models\n  dailyalpha models add bundles/gru\n  dailyalpha models retire gru 2021-01-04",
+		Args:    cobra.NoArgs,
+		RunE:    a.listModels,
+	}
+	cmd.AddCommand(
+		&cobra.Command{Use: "list", Short: "List every version", Args: cobra.NoArgs, RunE: a.listModels},
+		&cobra.Command{Use: "add FOLDER", Short: "Check a bundle and copy it into the workspace", Args: cobra.ExactArgs(1), RunE: a.addModel},
+		&cobra.Command{
+			Use: "retire MODEL FIRST-DATE", Short: "Set a version aside, so that the one before it serves again",
+			Args: cobra.ExactArgs(2), RunE: a.retireModel,
+		},
+	)
+	return cmd
+}
+
+func (a *app) listModels(cmd *cobra.Command, _ []string) error {
+	models, err := catalog.Read(a.workspace.ModelsDir())
+	if err != nil {
+		return err
+	}
+	lines := []string{"model\tvalid from\tsource\tsignals\tseeds\tvalidation RankIC\tbundle"}
+	var damage error
+	for _, v := range models.Versions() {
+		source := "workspace"
+		if v.Starter {
+			source = "starter"
+		} else if v.Retired {
+			source = "retired"
+		}
+		line := fmt.Sprintf("%s\t%s\t%s\t%s\t", v.Model, v.FirstDate, source, a.signalsWith(v.Model))
+		b, err := v.Open()
+		if err == nil {
+			err = b.Verify()
+		}
+		if err != nil {
+			if lines = append(lines, line+"\t\tdamaged"); !v.Retired {
+				damage = cmp.Or(damage, err)
+			}
+			continue
+		}
+		var rankIC float64
+		for _, seed := range b.Seeds {
+			rankIC += seed.ValidationRankIC / float64(len(b.Seeds))
+		}
+		lines = append(lines, line+fmt.Sprintf("%d\t%.1f%%\t%s", len(b.Seeds), 100*rankIC, b.Hash))
+	}
+	printTable(cmd, 0, lines)
+	return damage
+}
+
+func (a *app) signalsWith(model string) string {
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(a.settings.Signals)), func(name string) bool {
+		return !slices.Contains(a.settings.Signals[name].Models, model)
+	})
+	return cmp.Or(strings.Join(names, ","), "(shadow)")
+}
+
+func (a *app) addModel(cmd *cobra.Command, args []string) error {
+	setup, err := a.setup()
+	if err != nil {
+		return err
+	}
+	v, err := setup.AddBundle(args[0])
+	if err == nil {
+		say(cmd, "%s: added the version valid from %s", v.Model, v.FirstDate)
+	}
+	return err
+}
+
+func (a *app) retireModel(cmd *cobra.Command, args []string) error {
+	firstDate, err := market.ParseDate(args[1])
+	if err == nil {
+		err = catalog.Retire(a.workspace.ModelsDir(), args[0], firstDate)
+	}
+	if err == nil {
+		say(cmd, "%s: retired the version valid from %s; a live engine lets go of it when its next day opens", args[0], firstDate)
+	}
+	return err
+}

@@ -1,0 +1,153 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/dailyalpha/dailyalpha/market"
+	"github.com/dailyalpha/dailyalpha/market/dataset"
+)
+
+// Task is the next thing for a live driver to do.
+type Task struct {
+	// Opens is set when a new day begins: the driver loads that day's history and may change models. Nothing else is set.
+	Opens market.Date
+	// Otherwise the driver scores View for Signals, and tells Scored of each final that it has.
+	View    View
+	Signals []string
+	// Folded has daily bars that the engine has summed from minute bars, to be stored with the runs. It may be nil.
+	Folded *dataset.Table
+}
+
+// Expectant reports whether something is due as soon as a thorough round finds the partitions caught up.
+func (l *Live) Expectant(now time.Time) bool {
+	e := l.evidence(now)
+	return e.newest != 0 || len(e.finals) > 0
+}
+
+func (l *Live) evidence(now time.Time) evidence {
+	var e evidence
+	if coming := l.coming(); len(coming) > 0 {
+		e.newest = coming[len(coming)-1]
+	}
+	for _, day := range slices.Sorted(maps.Keys(l.progress.Days)) {
+		if l.isReady(day, now) {
+			e.finals = append(e.finals, day)
+		}
+	}
+	return e
+}
+
+// Next returns a task if one is due. Each is given once; the driver calls again until there is none.
+func (l *Live) Next(now time.Time) (Task, bool) {
+	if coming := l.coming(); len(coming) > 0 {
+		if coming[0] > l.confirmed.newest || !l.parts.haveReached(coming[0]) {
+			return Task{}, false
+		}
+		return l.closeDay(coming[0]), true
+	}
+	if !l.parts.caughtUp() {
+		return Task{}, false
+	}
+	if end, due := l.previewDue(now, false); due {
+		return l.preview(end), true
+	}
+	for _, day := range l.confirmed.finals {
+		if l.isReady(day, now) {
+			return l.final(day), true
+		}
+	}
+	return Task{}, false
+}
+
+// closeDay gives what the open day still owes, now that it is past, and then opens the next.
+func (l *Live) closeDay(next market.Date) Task {
+	if day := l.progress.Day; day != 0 {
+		if end, due := l.previewDue(time.Time{}, true); due {
+			return l.preview(end)
+		}
+		if l.progress.Days[day].tried != l.changes {
+			return l.final(day)
+		}
+	} else {
+		l.progress.Since = next
+	}
+	l.progress.Day, l.usualQuorum = next, l.panel.Quorum(next+1)
+	maps.DeleteFunc(l.progress.Days, func(day market.Date, _ *DayProgress) bool { return l.tooOld(day) })
+	return Task{Opens: next}
+}
+
+// Owed returns the signals to score for a day: all of them while it is open, and later those that have no final.
+func (l *Live) Owed(day market.Date) []string {
+	if day == l.progress.Day {
+		return l.signals
+	}
+	return slices.DeleteFunc(slices.Clone(l.signals), func(signal string) bool {
+		return slices.Contains(l.progress.Days[day].Scored, signal)
+	})
+}
+
+// Scored records that a signal has a final for a day.
+func (l *Live) Scored(day market.Date, signal string) {
+	if state := l.progress.Days[day]; state != nil && !slices.Contains(state.Scored, signal) {
+		state.Scored = append(state.Scored, signal)
+	}
+}
+
+// isReady reports whether a day's final is due, provided that the partitions are caught up.
+func (l *Live) isReady(day market.Date, now time.Time) bool {
+	state := l.progress.Days[day]
+	if state == nil || day > l.progress.Day || state.tried == l.changes || len(l.Owed(day)) == 0 || !l.hasQuorum(day) {
+		return false
+	}
+	c, lastBar, arrived := l.arrivals(day)
+	if !arrived {
+		return false
+	}
+	if c.complete() {
+		return true
+	}
+	heldBack := day == l.progress.Day && c.tooLow(l.settings.Universe.MinCoverage)
+	return !heldBack && l.isQuiet(now, lastBar, l.settings.Live.Quiet)
+}
+
+// arrivals returns the coverage that a final would have now, and when the last bar for it came.
+func (l *Live) arrivals(day market.Date) (c coverage, lastBar time.Time, arrived bool) {
+	state := l.progress.Days[day]
+	if minutes := tradedMinutes(l.panel, day); l.foldsFinals() && len(minutes) > 0 {
+		closing := minutes[len(minutes)-1]
+		if endOf(closing) != day.Close().Unix() {
+			return c, lastBar, false
+		}
+		c = coverageOf(l.panel.WithBars(day, FoldDay(l.panel, day)), day, nil, nil)
+		c.unfinished = !isWhole(l.panel, minutes)
+		return c, state.lastMinuteBar, true
+	}
+	return finalCoverage(l.panel, day), state.lastBar, len(l.panel.Bars(day).Symbols) > 0
+}
+
+// HeldBack reports whether the open day's final waits because too few stocks have a bar, and their share.
+func (l *Live) HeldBack(now time.Time) (share float64, held bool) {
+	day := l.progress.Day
+	if day == 0 || !l.parts.caughtUp() || l.progress.Days[day].tried == l.changes {
+		return 0, false
+	}
+	c, lastBar, arrived := l.arrivals(day)
+	return c.share(), arrived && c.tooLow(l.settings.Universe.MinCoverage) && l.isQuiet(now, lastBar, l.settings.Live.Quiet)
+}
+
+func (l *Live) isQuiet(now, lastArrival time.Time, period time.Duration) bool {
+	return now.Sub(lastArrival) >= period && now.Sub(l.started) >= period
+}
+
+func (l *Live) final(day market.Date) Task {
+	task := Task{Signals: l.Owed(day)}
+	if l.foldsFinals() {
+		task.Folded = FoldDay(l.panel, day)
+		l.panel.Apply(task.Folded)
+	}
+	l.progress.Days[day].tried = l.changes
+	task.View = AtClose(l.panel, day)
+	return task
+}

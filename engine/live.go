@@ -1,0 +1,197 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/dailyalpha/dailyalpha/config"
+	"github.com/dailyalpha/dailyalpha/features/panel"
+	"github.com/dailyalpha/dailyalpha/market"
+	"github.com/dailyalpha/dailyalpha/market/dataset"
+)
+
+// patienceDays is how long, in calendar days, a past day without a final may still get one.
+const patienceDays = 45
+
+// Progress is what a live engine must remember across a restart, beside its data and offsets.
+type Progress struct {
+	Since market.Date `json:"since,omitzero"` // the first day that the feed opened
+	Day   market.Date `json:"day,omitzero"`   // the open day
+	// Days has the recent and coming days for which the feed has brought bars.
+	Days map[market.Date]*DayProgress `json:"days,omitempty"`
+}
+
+// DayProgress is one day's part of Progress.
+type DayProgress struct {
+	Fed    int      `json:"fed"`              // how many bars the feed has brought
+	Scored []string `json:"scored,omitempty"` // the signals that have a final
+
+	lastBar, lastMinuteBar time.Time
+	tried                  int // the value of Live.changes at the last attempt at a final
+}
+
+// Live decides when to score: it takes rounds of records with the time, and gives tasks.
+// What a run says never depends on it, only on the records in the panel.
+type Live struct {
+	settings config.Settings
+	signals  []string
+	panel    *panel.Panel
+	progress Progress
+	parts    partitions
+	started  time.Time
+	// usualQuorum judges a day that has no loaded history before it.
+	usualQuorum int
+	// changes counts the rounds that changed what a final reads, and minuteChanges what a preview reads.
+	changes, minuteChanges int
+	previewed              struct {
+		end     int64
+		changes int
+	}
+	// confirmed is what had been seen before the last round began. Only that round's word that a partition is
+	// caught up proves that nothing sent earlier is still on its way.
+	confirmed evidence
+}
+
+// evidence is what the records so far call for, whatever the partitions may still hold.
+type evidence struct {
+	newest market.Date   // the last day after the open one that has a quorum
+	finals []market.Date // the days that are ready for a final
+}
+
+// NewLive resumes from stored progress, or starts from the zero Progress.
+func NewLive(settings config.Settings, progress Progress, now time.Time) *Live {
+	if progress.Days == nil {
+		progress.Days = map[market.Date]*DayProgress{}
+	}
+	return &Live{
+		settings: settings, signals: slices.Sorted(maps.Keys(settings.Signals)),
+		progress: progress, parts: partitions{}, started: now,
+	}
+}
+
+// Use gives the engine its panel, at the start and whenever data has come from elsewhere than the feed.
+// latest is the last day of the history in it.
+func (l *Live) Use(p *panel.Panel, latest market.Date) {
+	l.panel, l.usualQuorum = p, p.Quorum(latest+1)
+	l.changes++
+	l.minuteChanges++
+}
+
+// Progress returns the state to store with the records received so far. It is valid until the next call.
+func (l *Live) Progress() Progress { return l.progress }
+
+// Oldest returns the earliest day that may still be scored, or 0 before any day has opened.
+func (l *Live) Oldest() market.Date {
+	oldest := l.progress.Day
+	for day := range l.progress.Days {
+		if day < oldest && len(l.Owed(day)) > 0 && l.hasQuorum(day) {
+			oldest = day
+		}
+	}
+	return oldest
+}
+
+// CaughtUp reports whether the last round found every partition at its end.
+func (l *Live) CaughtUp() bool { return l.parts.caughtUp() }
+
+// Receive takes one round, which has a batch for every partition. thorough says that the round began by looking
+// for new topics and partitions, as it should while Expectant is true.
+func (l *Live) Receive(now time.Time, round []Batch, thorough bool) {
+	l.confirmed = evidence{}
+	if thorough {
+		l.confirmed = l.evidence(now)
+	}
+	var arrived []*dataset.Table
+	for _, batch := range round {
+		l.parts.note(batch)
+		if t := batch.Table; t != nil && t.Len() > 0 && (t.Schema == dataset.MinuteBars || slices.Contains(Inputs, t.Schema)) {
+			arrived = append(arrived, t)
+		}
+	}
+	for _, t := range dataset.Join(arrived) {
+		l.panel.Apply(t)
+		l.noteChange(now, t)
+	}
+}
+
+// Inputs are the datasets that a final reads.
+var Inputs = []*dataset.Schema{
+	dataset.Calendar, dataset.Securities, dataset.Names, dataset.Industries, dataset.ShareCounts,
+	dataset.DailyBars, dataset.DailyStatus, dataset.EndOfDay,
+}
+
+func (l *Live) noteChange(now time.Time, t *dataset.Table) {
+	if t.Schema != dataset.MinuteBars || l.foldsFinals() {
+		l.changes++
+	}
+	if t.Schema == dataset.MinuteBars || t.Schema == dataset.DailyStatus {
+		l.minuteChanges++
+	}
+	if t.Schema != dataset.DailyBars && t.Schema != dataset.MinuteBars {
+		return
+	}
+	var state *DayProgress
+	for row, last := 0, market.Date(0); row < t.Len(); row++ {
+		if day := t.Date(row); day != last {
+			state, last = l.dayProgress(day), day
+		}
+		if state.Fed++; t.Schema == dataset.DailyBars {
+			state.lastBar = now
+		} else {
+			state.lastMinuteBar = now
+		}
+	}
+}
+
+// dayProgress returns a day's entry. A day too old to be scored gets one that is thrown away.
+func (l *Live) dayProgress(day market.Date) *DayProgress {
+	state := l.progress.Days[day]
+	if state == nil {
+		state = &DayProgress{}
+		if !l.tooOld(day) {
+			l.progress.Days[day] = state
+		}
+	}
+	return state
+}
+
+func (l *Live) tooOld(day market.Date) bool {
+	return day < max(l.progress.Since, l.progress.Day-patienceDays)
+}
+
+func (l *Live) foldsFinals() bool { return l.settings.Live.FinalFrom == config.MinuteBars }
+
+// hasQuorum reports whether the feed has brought bars of enough stocks to show that a day is real.
+func (l *Live) hasQuorum(day market.Date) bool {
+	quorum := max(l.panel.Quorum(day), l.usualQuorum)
+	if l.progress.Days[day].Fed < quorum {
+		return false
+	}
+	return len(l.panel.Bars(day).Symbols) >= quorum ||
+		slices.ContainsFunc(l.panel.Minutes(day), func(minute *dataset.Table) bool { return minute.Len() >= quorum })
+}
+
+// coming returns the days after the open one that have a quorum, in order.
+func (l *Live) coming() market.Calendar {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(l.progress.Days)), func(day market.Date) bool {
+		return day <= l.progress.Day || !l.hasQuorum(day)
+	})
+}
+
+// Paused returns the partitions that are ahead and should wait, which bounds what is held in memory.
+func (l *Live) Paused() []string {
+	ahead := l.progress.Day + 1
+	if coming := l.coming(); len(coming) > 0 {
+		ahead = coming[0]
+	} else if l.parts.haveReached(ahead) {
+		return nil // nothing shows yet that the next day is real, so every partition must be read
+	}
+	var paused []string
+	for name, p := range l.parts {
+		if p.watermark() >= ahead && l.progress.Day != 0 {
+			paused = append(paused, name)
+		}
+	}
+	return paused
+}

@@ -1,0 +1,151 @@
+package engine
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"maps"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/dailyalpha/dailyalpha/aggregate"
+	"github.com/dailyalpha/dailyalpha/features"
+	"github.com/dailyalpha/dailyalpha/features/panel"
+	"github.com/dailyalpha/dailyalpha/market"
+	"github.com/dailyalpha/dailyalpha/market/run"
+)
+
+// rememberedDays is how long, in calendar days, scores are kept in memory: until their ICs have been measured.
+const rememberedDays = 60
+
+// opinion is what one model says of one day, or in err why it says nothing.
+type opinion struct {
+	model   string
+	version *Version
+	source  uint64 // a hash of everything that decides the scores
+	err     error
+
+	scores, spread, deviation []float64
+	degraded                  []run.Degradation
+}
+
+type opinionKey struct {
+	model string
+	day   market.Date
+}
+
+func isHistory(err error) bool { return errors.Is(err, panel.ErrHistory) }
+
+// choose starts an opinion for each model by finding its version.
+func (s *Scorer) choose(models []string, day market.Date) ([]opinion, error) {
+	opinions := make([]opinion, len(models))
+	for i, model := range models {
+		version, err := s.Models.For(model, day)
+		if err != nil && !isNoVersion(err) {
+			return nil, err
+		}
+		if err == nil && day < version.FirstDate {
+			return nil, fmt.Errorf("%s may not score %s", version, day)
+		}
+		if err == nil {
+			s.trace.models = xxh3.HashStringSeed(version.Hash, s.trace.models)
+		}
+		opinions[i] = opinion{model: model, version: version, err: err}
+	}
+	return opinions, nil
+}
+
+// identify hashes each opinion's sources, which is far cheaper than forming it.
+func (s *Scorer) identify(p *panel.Panel, u features.Universe, opinions []opinion) {
+	symbols := make([]byte, 0, 4*len(u.Symbols))
+	for _, symbol := range u.Symbols {
+		symbols = binary.LittleEndian.AppendUint32(symbols, uint32(symbol))
+	}
+	universe := xxh3.Hash(symbols)
+	s.trace.data = mix(s.trace.data, universe)
+	common := xxh3.HashStringSeed(s.Arithmetic, universe)
+	for i := range opinions {
+		if o := &opinions[i]; o.err == nil {
+			o.source, o.err = sourceOf(p, u.Date, o.version, common)
+		}
+	}
+}
+
+func sourceOf(p *panel.Panel, day market.Date, version *Version, common uint64) (uint64, error) {
+	source := xxh3.HashStringSeed(version.Hash, common)
+	for _, set := range version.sets {
+		days, err := p.Days(day, set.Describe().Lookback)
+		if err != nil {
+			return 0, err
+		}
+		for _, input := range set.Describe().Inputs {
+			source = mix(source, p.Digest(input, days))
+		}
+	}
+	return source, nil
+}
+
+func mix(hash, more uint64) uint64 {
+	return xxh3.HashSeed(binary.LittleEndian.AppendUint64(nil, more), hash)
+}
+
+// form fills in identified opinions. Each feature set is computed once, and the models run side by side.
+func (s *Scorer) form(p *panel.Panel, u features.Universe, opinions []opinion) {
+	computed := map[string]func() (features.Values, error){}
+	var running sync.WaitGroup
+	for i := range opinions {
+		o := &opinions[i]
+		if o.err != nil {
+			continue
+		}
+		if known, found := s.remembered[opinionKey{o.model, u.Date}]; found && known.source == o.source {
+			known.version = o.version
+			*o = known
+			continue
+		}
+		inputs := make([]func() (features.Values, error), len(o.version.sets))
+		for j, set := range o.version.sets {
+			name := set.Describe().Name
+			if computed[name] == nil {
+				computed[name] = sync.OnceValues(func() (features.Values, error) { return features.ComputeOne(set, p, u) })
+			}
+			inputs[j] = computed[name]
+		}
+		running.Go(func() { o.err = o.predict(inputs, len(u.Symbols)) })
+	}
+	running.Wait()
+	s.remember(u.Date, opinions)
+}
+
+func (o *opinion) predict(inputs []func() (features.Values, error), stocks int) error {
+	named := map[string][]float32{}
+	for i, compute := range inputs {
+		values, err := compute()
+		if err != nil {
+			return err
+		}
+		named[o.version.Inputs[i].Name], o.degraded = values.Data, append(o.degraded, values.Degraded...)
+	}
+	prediction, err := o.version.Predict(named, stocks)
+	if err != nil {
+		return err
+	}
+	if o.scores, o.spread, err = aggregate.MergeSeeds(prediction.Scores); err == nil && prediction.Deviations != nil {
+		o.deviation, err = aggregate.Mean(prediction.Deviations)
+	}
+	return err
+}
+
+func (s *Scorer) remember(day market.Date, opinions []opinion) {
+	if s.remembered == nil {
+		s.remembered = map[opinionKey]opinion{}
+	}
+	maps.DeleteFunc(s.remembered, func(key opinionKey, _ opinion) bool { return key.day < day-rememberedDays })
+	for _, o := range opinions {
+		if o.err == nil {
+			o.version = nil // it may be unloaded
+			s.remembered[opinionKey{o.model, day}] = o
+		}
+	}
+}

@@ -1,0 +1,168 @@
+package engine
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/dailyalpha/dailyalpha/aggregate"
+	"github.com/dailyalpha/dailyalpha/config"
+	"github.com/dailyalpha/dailyalpha/crosssection"
+	"github.com/dailyalpha/dailyalpha/features"
+	"github.com/dailyalpha/dailyalpha/features/panel"
+	"github.com/dailyalpha/dailyalpha/market"
+	"github.com/dailyalpha/dailyalpha/market/dataset"
+	"github.com/dailyalpha/dailyalpha/market/run"
+)
+
+// Scorer turns a panel into runs. What it remembers between calls only saves time. It is for one goroutine.
+type Scorer struct {
+	Universe config.Universe
+	Models   Models
+	ICs      *aggregate.ICCache
+	Provider string
+	// Arithmetic names whatever, beside a bundle and its inputs, decides the bits of a prediction.
+	Arithmetic string
+
+	remembered map[opinionKey]opinion
+	// trace hashes the universes and bundles that the run under way has used.
+	trace struct{ data, models uint64 }
+}
+
+// View is the market as one run sees it.
+type View struct {
+	Panel    *panel.Panel
+	Date     market.Date
+	Kind     run.Kind
+	AsOf     time.Time
+	coverage coverage
+}
+
+// AtClose returns the view of a day's final.
+func AtClose(p *panel.Panel, day market.Date) View {
+	return View{Panel: p, Date: day, Kind: run.Final, AsOf: day.Close(), coverage: finalCoverage(p, day)}
+}
+
+// Score returns a signal's sealed run.
+func (s *Scorer) Score(view View, signal Signal) (*run.Run, error) {
+	p, day := view.Panel, view.Date
+	if _, err := p.Days(day, 1); err != nil {
+		return nil, err
+	}
+	s.trace.data, s.trace.models = 0, 0
+	opinions, err := s.voters(signal, day)
+	if err != nil {
+		return nil, err
+	}
+	u, err := features.UniverseOn(p, day, s.Universe)
+	if err != nil {
+		return nil, err
+	}
+	s.identify(p, u, opinions)
+	s.form(p, u, opinions)
+	if !slices.ContainsFunc(opinions, opinion.counts) {
+		return nil, noModelError(signal, day, opinions)
+	}
+	r := &run.Run{
+		Header: run.Header{
+			Signal: signal.Name, Definition: signal.definition, Date: day, Kind: view.Kind, AsOf: view.AsOf,
+			Coverage: view.coverage.share(), Missing: view.coverage.missing, Provider: s.Provider,
+			Degraded: slices.Concat(view.coverage.degradations(s.Universe.MinCoverage), u.Degraded),
+		},
+		Symbols: u.Symbols,
+	}
+	if err := s.vote(r, view, signal, opinions); err != nil {
+		return nil, err
+	}
+	if len(signal.Neutralise) > 0 {
+		if lacking := features.Neutralise(r.Scores, p, u, signal.Neutralise); lacking > 0 {
+			degrade(r, run.NoExposures, "%d stocks lack an industry or a share count", lacking)
+		}
+	}
+	// The models' scores have deviation 1, so anything this small is rounding error.
+	if _, deviation := crosssection.MeanDeviation(r.Scores); deviation < 1e-9 {
+		return nil, fmt.Errorf("%s gives every stock the same score on %s", signal.Name, day)
+	}
+	crosssection.ZScore(r.Scores)
+	r.Ranks = crosssection.Places(r.Scores)
+	r.Sources = s.sources(view, signal, u)
+	r.Seal()
+	return r, nil
+}
+
+func (s *Scorer) sources(view View, signal Signal, u features.Universe) run.Sources {
+	p := view.Panel
+	days := slices.DeleteFunc(slices.Clone(p.Calendar().UpTo(view.Date, Lookback([]Signal{signal}))),
+		func(day market.Date) bool { return len(p.Bars(day).Symbols) == 0 })
+	data := mix(s.trace.data, p.Digest(dataset.DailyBars, days))
+	data = xxh3.HashSeed(fmt.Append(nil, view.coverage.missing, view.coverage.degradations(1), u.Degraded), data)
+	if len(signal.Neutralise) > 0 {
+		for i, symbol := range u.Symbols {
+			data = mix(xxh3.HashStringSeed(p.Industry(symbol, u.Date), data), math.Float64bits(p.MarketCap(u.Date, u.Rows[i])))
+		}
+	}
+	return run.Sources{Data: strconv.FormatUint(data, 16), Models: strconv.FormatUint(s.trace.models, 16), Arithmetic: s.Arithmetic}
+}
+
+func (o opinion) counts() bool { return o.err == nil }
+
+// vote fills in the run's models and its columns, before standardising.
+func (s *Scorer) vote(r *run.Run, view View, signal Signal, opinions []opinion) error {
+	var voters []opinion
+	var names []string
+	for _, o := range opinions {
+		if !o.counts() {
+			degrade(r, run.ModelLeftOut, "%s: %v", o.model, o.err)
+			continue
+		}
+		voters, names = append(voters, o), append(names, o.model)
+		for _, d := range o.degraded {
+			degrade(r, d.Reason, "%s", d.Detail)
+		}
+	}
+	standings := make([]aggregate.Standing, len(voters))
+	if signal.weighsByIC() {
+		known := view.Date
+		if view.Kind == run.Preview { // the label that ends today is not known before the close
+			known--
+		}
+		var unmeasured int
+		var err error
+		if standings, unmeasured, err = s.standings(view.Panel, signal, names, known); err != nil {
+			return err
+		}
+		if unmeasured > 0 {
+			degrade(r, run.ShortHistory, "the vote lacks ICs that need earlier or missing bars")
+		}
+	}
+	weights := aggregate.Weights(standings, signal.MinICs)
+	var scores, spreads, deviations [][]float64
+	var forecasters []aggregate.Standing
+	r.ModelScores = map[string][]float64{}
+	for m, o := range voters {
+		r.Models = append(r.Models, run.Model{
+			Name: o.model, Version: o.version.FirstDate, Bundle: o.version.Hash, Starter: o.version.Starter,
+			Shadow: signal.Shadow, Weight: weights[m], ICIR: standings[m].ICIR, ICs: standings[m].ICs,
+		})
+		r.ModelScores[o.model] = o.scores
+		scores, spreads = append(scores, o.scores), append(spreads, o.spread)
+		if o.deviation != nil {
+			deviations, forecasters = append(deviations, o.deviation), append(forecasters, standings[m])
+		}
+	}
+	r.Scores, r.Spread = aggregate.WeightedSum(scores, weights), aggregate.WeightedSum(spreads, weights)
+	if deviations != nil {
+		r.Deviation = aggregate.WeightedSum(deviations, aggregate.Weights(forecasters, signal.MinICs))
+	}
+	return nil
+}
+
+func degrade(r *run.Run, reason run.Reason, format string, args ...any) {
+	if d := (run.Degradation{Reason: reason, Detail: fmt.Sprintf(format, args...)}); !slices.Contains(r.Degraded, d) {
+		r.Degraded = append(r.Degraded, d)
+	}
+}

@@ -1,0 +1,146 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/dailyalpha/dailyalpha/engine"
+	"github.com/dailyalpha/dailyalpha/market"
+	"github.com/dailyalpha/dailyalpha/market/run"
+	"github.com/dailyalpha/dailyalpha/sink"
+	"github.com/dailyalpha/dailyalpha/store"
+)
+
+// Batch scores days that have ended.
+type Batch struct {
+	Setup
+	Sinks []sink.Sink
+	// Without From only one day is scored: the last that is not after To. Without To the batch runs to the latest day.
+	From, To market.Date
+	// Signals are signals or models. Without any, every signal and every shadow model is scored.
+	Signals []string
+	// Committed is told of each month's runs once they are stored.
+	Committed func([]*run.Run)
+}
+
+// Run scores, stores and delivers a month at a time. It stops at the first day that fails, and keeps the days before.
+func (b Batch) Run(ctx context.Context) error {
+	s, err := newScoring(ctx, b.Setup)
+	if err != nil {
+		return err
+	}
+	defer s.models.close()
+	signals, err := b.chosen(s)
+	if err != nil {
+		return err
+	}
+	history, err := LoadHistory(b.Workspace)
+	if err != nil {
+		return err
+	}
+	from, to, err := b.dates(history)
+	if err != nil {
+		return err
+	}
+	loaded := make(chan struct{})
+	go func() { // while the history is read
+		defer close(loaded)
+		s.preload(signals, from)
+	}()
+	defer func() { <-loaded }()
+	scored := 0
+	err = history.Walk(ctx, from, to, s.reach(), func(days market.Calendar) error {
+		<-loaded
+		scored += len(days)
+		return b.scoreMonth(ctx, s, history, days, signals)
+	})
+	if err == nil && scored == 0 {
+		if _, err = history.Panel.Days(to, 1); from < to || err == nil {
+			err = fmt.Errorf("there is no trading day from %s to %s", from, to)
+		}
+	}
+	return err
+}
+
+func (b Batch) chosen(s *scoring) ([]engine.Signal, error) {
+	if len(b.Signals) == 0 {
+		return s.signals, nil
+	}
+	var signals []engine.Signal
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(b.Signals))) {
+		signal, err := s.signal(name)
+		if err != nil {
+			return nil, err
+		}
+		signals = append(signals, signal)
+	}
+	return signals, nil
+}
+
+func (b Batch) dates(history *History) (from, to market.Date, err error) {
+	first, last, err := history.Span()
+	if err != nil {
+		return 0, 0, err
+	}
+	from, to = b.From, cmp.Or(b.To, last)
+	// A job that asks for today must fail if today's bars have not come, and not pass off yesterday's scores.
+	if next := history.Panel.Calendar().NextOpen(last); from > last || from == 0 && to >= next || to < first {
+		return 0, 0, fmt.Errorf("there are no daily bars for %s: the workspace has %s to %s; import more", cmp.Or(from, to), first, last)
+	}
+	if to = min(to, last); from != 0 {
+		return from, to, nil
+	}
+	if to == last {
+		return last, last, nil
+	}
+	if err := history.Cover(to, to, Reach{Back: 1}); err != nil {
+		return 0, 0, err
+	}
+	if days := history.Panel.Calendar().UpTo(to, 1); len(days) == 1 {
+		to = days[0]
+	}
+	return to, to, nil
+}
+
+func (b Batch) scoreMonth(ctx context.Context, s *scoring, history *History, days market.Calendar, signals []engine.Signal) error {
+	tx := b.Workspace.Begin()
+	defer tx.Discard()
+	runs, failure := b.stage(tx, s, history, days, signals)
+	if len(runs) == 0 {
+		return failure
+	}
+	if _, err := tx.Commit(); err != nil {
+		return err
+	}
+	if b.Committed != nil {
+		b.Committed(runs)
+	}
+	failure = cmp.Or(failure, s.saveICs())
+	for _, to := range b.Sinks {
+		// One sink's failure does not keep the runs from the others.
+		failure = cmp.Or(failure, (&courier{workspace: b.Workspace, sink: to}).deliver(ctx))
+	}
+	return failure
+}
+
+func (b Batch) stage(tx *store.Tx, s *scoring, history *History, days market.Calendar, signals []engine.Signal) (runs []*run.Run, err error) {
+	for _, day := range days {
+		view, today := engine.AtClose(history.Panel, day), signals
+		if len(b.Signals) == 0 {
+			today = slices.Concat(signals, s.shadows(day))
+		}
+		for _, signal := range today {
+			r, err := s.Score(view, signal)
+			if err == nil {
+				err = tx.Publish(r, destinations(b.Sinks, signal))
+			}
+			if err != nil {
+				return runs, err
+			}
+			runs = append(runs, r)
+		}
+	}
+	return runs, nil
+}

@@ -1,0 +1,191 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/dailyalpha/dailyalpha/engine"
+	"github.com/dailyalpha/dailyalpha/ingest/broker"
+	"github.com/dailyalpha/dailyalpha/sink"
+	"github.com/dailyalpha/dailyalpha/store"
+)
+
+const (
+	// idleWait is the longest that one poll waits, and so how late a quiet period can be noticed.
+	idleWait = 100 * time.Millisecond
+	// Records that no run has committed are committed after this long, or at this number.
+	checkpointAfter = 10 * time.Second
+	checkpointRows  = 1 << 21
+	// importsCheckedEvery is how soon an import beside the engine is noticed.
+	importsCheckedEvery = time.Second
+)
+
+// Live is the live engine's driver.
+type Live struct {
+	Setup
+	// Connect starts reading topics, each partition at its offset or else at its earliest record.
+	Connect func(topics []string, offsets map[broker.Partition]int64) Source
+	Rejects Producer
+	Sinks   []sink.Sink
+	// Elect, if set, stands for election until its context ends. Without it this engine always publishes.
+	Elect func(ctx context.Context, onChange func(leader bool)) error
+	// AcceptGaps goes on from the earliest record left, where stored offsets are no longer in Kafka.
+	AcceptGaps bool
+	Log        *zap.Logger
+	Now        func() time.Time
+}
+
+// session is a live engine between its start and its stop.
+type session struct {
+	*Live
+	scoring   *scoring
+	engine    *engine.Live
+	history   *History
+	intake    *intake
+	publisher *publisher
+
+	imports                int // the workspace's count when the history was loaded
+	committedAt, checkedAt time.Time
+	reading, storing, held notice
+	failures               map[store.Slot]string // the last error logged for each
+	compaction             sync.Mutex
+	unstored               bool // a task was given up half done
+}
+
+// Run recovers from the workspace and then scores the feed until the context ends, which is a clean stop.
+func (l *Live) Run(ctx context.Context) error {
+	lock, err := l.Workspace.Lock("serve")
+	if err != nil {
+		return err
+	}
+	defer lock.Close() //nolint:errcheck // closing the file ends the lock whatever it returns
+	if mine, err := lock.TryLock(); err != nil {
+		return err
+	} else if !mine {
+		return fmt.Errorf("another engine is serving %s; give each engine a workspace of its own", l.Workspace.Dir())
+	}
+	s := &session{
+		Live: l, failures: map[store.Slot]string{},
+		reading: notice{log: l.Log, what: "reading Kafka"}, storing: notice{log: l.Log, what: "storing"},
+		held: notice{log: l.Log, what: "completing the day"},
+	}
+	if s.scoring, err = newScoring(ctx, l.Setup); err != nil {
+		return err
+	}
+	defer s.scoring.models.close()
+	if err = s.recover(); err == nil {
+		err = s.serve(ctx)
+	}
+	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
+		return nil
+	}
+	return err
+}
+
+func (s *session) serve(ctx context.Context) error {
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	// The lead is given up last, when all that was stored has been sent.
+	election, resign := context.WithCancel(context.WithoutCancel(ctx))
+	var electing sync.WaitGroup
+	defer electing.Wait()
+	defer resign()
+	s.publisher = startPublisher(s.Workspace, s.Sinks, s.Elect != nil, s.Log)
+	defer s.publisher.stop()
+
+	s.Log.Info("serving", zap.String("workspace", s.Workspace.Dir()))
+	var err error
+	for standing := s.Elect == nil; err == nil; {
+		var whole bool
+		if whole, err = s.step(ctx); !standing && whole && s.engine.CaughtUp() {
+			standing = true
+			electing.Go(func() {
+				if err := s.Elect(election, s.publisher.setLeader); err != nil {
+					fail(err)
+				}
+			})
+		}
+	}
+	if ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	if stopErr := s.stop(); stopErr != nil {
+		return stopErr
+	}
+	return err
+}
+
+// step reads one round and does all that is then due. whole says that the round reached Kafka.
+func (s *session) step(ctx context.Context) (whole bool, err error) {
+	thorough, wait := s.engine.Expectant(s.Now()), idleWait
+	if thorough {
+		wait = 0
+	}
+	round, err := s.intake.read(ctx, wait, thorough, s.engine.Paused(), s.Now)
+	if gap, isGap := errors.AsType[*broker.GapError](err); isGap {
+		return false, s.crossGap(gap)
+	}
+	if ctx.Err() == nil {
+		s.reading.report(err)
+	}
+	if err != nil && round == nil {
+		return false, sleep(ctx, idleWait)
+	}
+	s.engine.Receive(s.Now(), round, thorough)
+	if s.publisher.leads() {
+		s.intake.rejects.flush(ctx)
+	} else {
+		s.intake.rejects.waiting = nil // the publisher reads the same records
+	}
+	for task, due := s.engine.Next(s.Now()); due; task, due = s.engine.Next(s.Now()) {
+		if err := s.do(ctx, task); err != nil {
+			s.unstored = true
+			return true, err
+		}
+	}
+	return true, cmp.Or(ctx.Err(), s.tidy(ctx))
+}
+
+func (s *session) crossGap(gap *broker.GapError) error {
+	if !s.AcceptGaps {
+		return fmt.Errorf("%w; import what is missing, then start once with --accept-gaps", gap)
+	}
+	s.Log.Error("going on past a gap", zap.Error(gap))
+	s.intake.moveTo(gap.Partition, gap.Earliest)
+	s.intake.connect(s.Connect)
+	return nil
+}
+
+// tidy does what is needed now and then.
+func (s *session) tidy(ctx context.Context) error {
+	now := s.Now()
+	if s.intake.moved && now.Sub(s.committedAt) > checkpointAfter || s.intake.rows > checkpointRows {
+		if err := s.commit(ctx, nil); err != nil {
+			return err
+		}
+	}
+	if now.Sub(s.checkedAt) < importsCheckedEvery {
+		return nil
+	}
+	s.checkedAt = now
+	var heldBack error
+	if share, held := s.engine.HeldBack(now); held {
+		heldBack = fmt.Errorf("the final of %s is held back: only %.1f%% of the expected stocks have a bar", s.engine.Progress().Day, 100*share)
+	}
+	s.held.report(heldBack)
+	snapshot, err := s.Workspace.Snapshot()
+	if err != nil || snapshot.Imports == s.imports {
+		return err
+	}
+	s.Log.Info("loading imported data")
+	if err := s.commit(ctx, nil); err != nil {
+		return err
+	}
+	return s.loadHistory(s.history.snapshot)
+}

@@ -1,0 +1,95 @@
+package service
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dailyalpha/dailyalpha/aggregate"
+	"github.com/dailyalpha/dailyalpha/config"
+	"github.com/dailyalpha/dailyalpha/engine"
+	"github.com/dailyalpha/dailyalpha/market"
+	"github.com/dailyalpha/dailyalpha/store"
+)
+
+const icCacheName = "ics"
+
+// Setup is what every driver that scores is given.
+type Setup struct {
+	Workspace *store.Workspace
+	Settings  config.Settings
+	Runtime   Runtime
+}
+
+// scoring is the engine's scorer with its models and its cache, which all drivers share.
+type scoring struct {
+	Setup
+	*engine.Scorer
+	signals []engine.Signal
+	models  *library
+}
+
+func newScoring(ctx context.Context, setup Setup) (*scoring, error) {
+	signals, err := engine.Signals(setup.Settings)
+	if err != nil {
+		return nil, err
+	}
+	models := &library{ctx: ctx, runtime: setup.Runtime, dir: setup.Workspace.ModelsDir()}
+	if err := models.refresh(); err != nil {
+		return nil, err
+	}
+	known := models.catalog.Models()
+	for _, signal := range signals {
+		for _, model := range signal.Models {
+			if _, trainable := setup.Settings.Train.Models[model]; !trainable && !slices.Contains(known, model) {
+				return nil, fmt.Errorf("signals.%s.models has %q, and the models are %s", signal.Name, model, strings.Join(known, ", "))
+			}
+		}
+	}
+	return &scoring{Setup: setup, signals: signals, models: models, Scorer: &engine.Scorer{
+		Universe: setup.Settings.Universe, Models: models, ICs: aggregate.DecodeICCache(setup.Workspace.ReadCache(icCacheName)),
+		Provider: setup.Runtime.Provider(), Arithmetic: setup.Runtime.Fingerprint(),
+	}}, nil
+}
+
+// signal returns a signal of the settings, or else a model alone.
+func (s *scoring) signal(name string) (engine.Signal, error) {
+	var names []string
+	for _, signal := range s.signals {
+		if signal.Name == name {
+			return signal, nil
+		}
+		names = append(names, signal.Name)
+	}
+	models := s.models.catalog.Models()
+	if slices.Contains(models, name) {
+		return engine.ModelSignal(name, s.Settings), nil
+	}
+	return engine.Signal{}, fmt.Errorf("there is no signal or model %q; there are %s", name, strings.Join(append(names, models...), ", "))
+}
+
+// shadows returns the models that are in no signal and may score a day.
+func (s *scoring) shadows(day market.Date) []engine.Signal {
+	var shadows []engine.Signal
+	for _, model := range s.models.catalog.Models() {
+		if signal, _ := s.signal(model); signal.Shadow && len(s.models.catalog.For(model, day)) > 0 {
+			shadows = append(shadows, signal)
+		}
+	}
+	return shadows
+}
+
+func (s *scoring) preload(signals []engine.Signal, day market.Date) {
+	var models []string
+	for _, signal := range signals {
+		models = append(models, signal.Models...)
+	}
+	s.models.preload(models, day)
+}
+
+func (s *scoring) reach() Reach { return Reach{Back: engine.Lookback(s.signals)} }
+
+func (s *scoring) saveICs() error {
+	return s.ICs.Save(func(encoded []byte) error { return s.Workspace.WriteCache(icCacheName, encoded) })
+}

@@ -1,0 +1,63 @@
+package service
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/dailyalpha/dailyalpha/market"
+	"github.com/dailyalpha/dailyalpha/market/run"
+	"github.com/dailyalpha/dailyalpha/sink"
+	"github.com/dailyalpha/dailyalpha/store"
+)
+
+// handoverWindow is far longer than an election takes. What a standby stored within it, the old publisher may have missed.
+const handoverWindow = 5 * time.Minute
+
+// takeOver settles what a standby has stored against what the sink already has from the other engine.
+// What is still to be sent is published anew, since readers take the latest time and the other engine's may be later.
+func (c *courier) takeOver(ctx context.Context) error {
+	snapshot, err := c.workspace.Snapshot()
+	if err != nil {
+		return err
+	}
+	owed := slices.DeleteFunc(slices.Clone(snapshot.Publications), func(p store.Publication) bool { return !c.isOwed(p) })
+	if len(owed) == 0 {
+		return nil
+	}
+	since := market.MaxDate
+	for _, p := range owed {
+		since = min(since, p.Date)
+	}
+	theirs, err := c.sink.Finals(ctx, since)
+	if err != nil {
+		return err
+	}
+	_, err = c.workspace.Update(func(m *store.Manifest) {
+		now, name := time.Now(), c.sink.Name()
+		for _, p := range owed {
+			id, has := theirs[sink.Key{Signal: p.Signal, Date: p.Date}]
+			same := p.Kind == run.Final && id == p.RunID
+			m.Settle(p.At, name, same)
+			latest := m.Latest(p.Slot)
+			if same || latest == nil || latest.RunID != p.RunID || !isLastOwed(owed, p) {
+				continue
+			}
+			// An older final that differs stands as the other engine published it.
+			if recent := now.Sub(p.At) < handoverWindow; recent || p.Kind == run.Final && (!has || isNewestFinal(m, p)) {
+				m.Publish(store.Publication{Slot: p.Slot, RunID: p.RunID, Path: p.Path, Owed: []string{name}}, now)
+			}
+		}
+	})
+	return err
+}
+
+func isLastOwed(owed []store.Publication, p store.Publication) bool {
+	return !slices.ContainsFunc(owed, func(other store.Publication) bool { return other.Slot == p.Slot && other.At.After(p.At) })
+}
+
+func isNewestFinal(m *store.Manifest, p store.Publication) bool {
+	return !slices.ContainsFunc(m.Publications, func(other store.Publication) bool {
+		return other.Signal == p.Signal && other.Kind == run.Final && other.Date > p.Date
+	})
+}

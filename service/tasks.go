@@ -1,0 +1,187 @@
+package service
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/dailyalpha/dailyalpha/engine"
+	"github.com/dailyalpha/dailyalpha/internal/parallel"
+	"github.com/dailyalpha/dailyalpha/market"
+	"github.com/dailyalpha/dailyalpha/market/dataset"
+	"github.com/dailyalpha/dailyalpha/market/run"
+	"github.com/dailyalpha/dailyalpha/store"
+)
+
+// scored is a run on its way to the workspace.
+type scored struct {
+	*run.Run
+	sinks []string
+}
+
+func (s *session) do(ctx context.Context, task engine.Task) error {
+	if task.Opens != 0 {
+		return s.openDay(ctx, task.Opens)
+	}
+	if task.Folded != nil && task.Folded.Len() > 0 {
+		s.intake.hold(task.Folded)
+	}
+	if err := s.history.completeListings(); err != nil {
+		return err
+	}
+	signals := slices.DeleteFunc(slices.Clone(s.scoring.signals), func(signal engine.Signal) bool {
+		return !slices.Contains(task.Signals, signal.Name)
+	})
+	err := s.publish(ctx, task.View, signals)
+	if err == nil && task.View.Kind == run.Final && task.View.Date == s.engine.Progress().Day {
+		err = s.publish(ctx, task.View, s.scoring.shadows(task.View.Date)) // after the signals, so as not to delay them
+	}
+	return err
+}
+
+// publish scores, stores, and then lets the couriers know. A signal that fails holds up no other.
+func (s *session) publish(ctx context.Context, view engine.View, signals []engine.Signal) error {
+	began := time.Now()
+	var results []scored
+	for _, signal := range signals {
+		r, err := s.scoring.Score(view, signal)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if err != nil {
+			s.logFailure(view, signal, err)
+			continue
+		}
+		if view.Kind == run.Final {
+			s.engine.Scored(view.Date, signal.Name)
+		}
+		results = append(results, scored{r, destinations(s.Sinks, signal)})
+	}
+	if len(results) == 0 {
+		return nil
+	}
+	scoringTook := time.Since(began)
+	if err := s.commit(ctx, results); err != nil {
+		return err
+	}
+	runs := make([]*run.Run, len(results))
+	for i, result := range results {
+		runs[i] = result.Run
+	}
+	s.publisher.announce(runs)
+	for _, r := range runs {
+		s.Log.Info(string(r.Kind), zap.String("signal", r.Signal), zap.String("as_of", r.AsOf.Format("2006-01-02 15:04")),
+			zap.Int("stocks", len(r.Symbols)), zap.Int("missing", len(r.Missing)), zap.Any("degraded", r.Degraded),
+			zap.String("id", r.ID), zap.Duration("scoring", scoringTook), zap.Duration("storing", time.Since(began)-scoringTook))
+	}
+	return nil
+}
+
+func (s *session) logFailure(view engine.View, signal engine.Signal, err error) {
+	slot := store.Slot{Signal: signal.Name, Date: view.Date, Kind: view.Kind}
+	if s.failures[slot] != err.Error() {
+		s.failures[slot] = err.Error()
+		s.Log.Error(fmt.Sprintf("no %s for %s", view.Kind, view.Date), zap.String("signal", signal.Name), zap.Error(err))
+	}
+}
+
+// commit stores the records read so far, their offsets and the runs, together. While that fails, as on a full disk,
+// nothing more is read or sent: Kafka keeps the feed until there is room.
+func (s *session) commit(ctx context.Context, results []scored) error {
+	for {
+		err := s.tryCommit(results)
+		if s.storing.report(err); err == nil {
+			return nil
+		}
+		if err := sleep(ctx, retryAfter); err != nil {
+			return err
+		}
+	}
+}
+
+func (s *session) tryCommit(results []scored) (err error) {
+	tx := s.Workspace.Begin()
+	defer tx.Discard()
+	feed := s.intake.feed
+	if feed.Progress, err = json.Marshal(s.engine.Progress()); err != nil {
+		return err
+	}
+	if err := parallel.Try(1+len(results), func(i int) error {
+		if i == 0 {
+			return s.intake.stage(tx)
+		}
+		return tx.Publish(results[i-1].Run, results[i-1].sinks)
+	}); err != nil {
+		return err
+	}
+	tx.Update(func(m *store.Manifest) {
+		m.Feed = feed
+		m.ExpirePreviews(time.Now().Add(-s.Settings.Live.PreviewRetention))
+	})
+	snapshot, err := tx.Commit()
+	if err != nil {
+		return err
+	}
+	s.history.snapshot, s.committedAt = snapshot, s.Now()
+	s.intake.committed()
+	return nil
+}
+
+// openDay moves the history on to a new day. It is the only place where models change.
+func (s *session) openDay(ctx context.Context, day market.Date) error {
+	// Whatever is loaded next must not be older than what the panel holds.
+	if err := s.commit(ctx, nil); err != nil {
+		return err
+	}
+	if err := s.history.Cover(s.engine.Oldest(), day, s.scoring.reach()); err != nil {
+		return err
+	}
+	s.history.Panel.Forget(dataset.MinuteBars, func(other market.Date) bool { return !s.needsMinutes(other) })
+	for slot := range s.failures {
+		if slot.Date < s.engine.Oldest() {
+			delete(s.failures, slot)
+		}
+	}
+	if err := s.scoring.models.refresh(); err != nil {
+		s.Log.Error("the models folder cannot be read, so the same models serve on", zap.Error(err))
+	}
+	s.prepare(day)
+	if s.compaction.TryLock() {
+		go func() {
+			defer s.compaction.Unlock()
+			s.compact(day)
+		}()
+	}
+	return nil
+}
+
+// compact rewrites the feed's small files as one a piece, but for the minute bars that are still arriving.
+func (s *session) compact(open market.Date) {
+	err := compactWorkspace(s.Workspace, func(piece store.Piece) bool {
+		return len(piece.Files) > 1 && (piece.Schema != dataset.MinuteBars || piece.Last < open)
+	})
+	if err != nil {
+		s.Log.Warn("compacting failed, and will be tried again", zap.Error(err))
+	}
+}
+
+// stop commits what has been read, and leaves the datasets compact for other tools.
+func (s *session) stop() error {
+	s.compaction.Lock()
+	defer s.compaction.Unlock()
+	if s.unstored { // the progress counts runs that were never stored, so the next start must go by the last commit
+		return nil
+	}
+	if s.intake.moved {
+		if err := s.tryCommit(nil); err != nil {
+			return err
+		}
+	}
+	s.compact(s.engine.Progress().Day)
+	s.Log.Info("stopped")
+	return nil
+}
