@@ -58,7 +58,7 @@ func (m *Model) open(graph []byte) (*session.Session, error) {
 	} else {
 		var unrolled int
 		graph, unrolled, err = unroll.GRUs(graph)
-		// The optimisers find nothing in hundreds of unrolled nodes, and take longer over it than a day's scoring.
+		// On hundreds of unrolled nodes the optimisers double the time to load and gain nothing.
 		options.Verbatim = unrolled > 0
 	}
 	if err != nil {

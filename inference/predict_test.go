@@ -21,7 +21,7 @@ func wantError(t *testing.T, err error, parts ...string) {
 
 func TestTilesGiveWhatOneBatchGives(t *testing.T) {
 	model := recipe{}.load(t, newRuntime(t, 0))
-	for _, stocks := range []int{1, 191, 192, 193, 256, 1000} {
+	for _, stocks := range []int{1, 255, 256, 257, 1000} {
 		recipe{}.checkAgainstReference(t, model, stocks)
 	}
 }
@@ -89,9 +89,9 @@ func TestBadInputsAreRefusedByName(t *testing.T) {
 	_, err = model.Predict(inputs, -1)
 	wantError(t, err, "input window has")
 
-	inputs[window.Name][window.Len(250)+3] = float32(math.NaN())
+	inputs[window.Name][window.Len(280)+3] = float32(math.NaN())
 	_, err = model.Predict(inputs, 300)
-	wantError(t, err, "input window holds NaN for stock 251 of 300")
+	wantError(t, err, "input window holds NaN for stock 281 of 300")
 
 	delete(inputs, mood.Name)
 	_, err = model.Predict(inputs, 300)

@@ -24,7 +24,7 @@ const (
 
 // Stocks in a tile. A CPU's keeps one GRU step in the cache; a GPU's spreads the cost of starting kernels.
 const (
-	cpuTile  = 192
+	cpuTile  = 256
 	cudaTile = 2048
 )
 

@@ -15,7 +15,9 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
+	"github.com/dailyalpha/dailyalpha/inference"
 	"github.com/dailyalpha/dailyalpha/inference/bundle"
+	"github.com/dailyalpha/dailyalpha/inference/inferencetest"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/trainer"
 )
@@ -70,8 +72,12 @@ func needPython(t *testing.T) {
 	}
 }
 
-func TestEveryKindLearnsAndMakesABundle(t *testing.T) {
+func TestEveryKindLearnsAndPassesItsProbesInTheEngine(t *testing.T) {
 	needPython(t)
+	rt, err := inference.NewRuntime(inference.Options{Library: inferencetest.Library(t)})
+	if err != nil {
+		t.Fatal(err)
+	}
 	train, validation := writeDays(t, 1, 20), writeDays(t, 2, 4)
 	for kind, params := range map[string]map[string]float64{
 		"mlp": {"epochs": 3}, "gru": {"epochs": 2}, "agru": {"epochs": 2, "layers": 2}, "gbdt": {"trees": 30},
@@ -100,9 +106,11 @@ func TestEveryKindLearnsAndMakesABundle(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if err := b.Verify(); err != nil {
+			model, err := rt.Load(b)
+			if err != nil {
 				t.Fatal(err)
 			}
+			model.Close()
 		})
 	}
 }
