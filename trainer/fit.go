@@ -67,7 +67,9 @@ func fit(ctx context.Context, job Job, log io.Writer) (seed bundle.Seed, err err
 	command := exec.CommandContext(ctx, python, "-B", "-m", "dailyalpha_trainer", "job.json", "result.json")
 	command.Dir = dir
 	command.Env = append(command.Environ(),
-		"PYTHONPATH="+dir, "OMP_NUM_THREADS="+threads, "OPENBLAS_NUM_THREADS="+threads, "MKL_NUM_THREADS="+threads)
+		"PYTHONPATH="+dir, "OMP_NUM_THREADS="+threads, "OPENBLAS_NUM_THREADS="+threads, "MKL_NUM_THREADS="+threads,
+		// glibc would hand each step's large tensors back to the kernel, and fault them in again on the next.
+		"MALLOC_MMAP_THRESHOLD_=1000000000", "MALLOC_TRIM_THRESHOLD_=4000000000")
 	runErr := runLogged(command, log)
 	if ctx.Err() != nil {
 		return seed, ctx.Err()

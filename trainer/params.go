@@ -21,7 +21,7 @@ func networkParams(layers, hidden, rate float64) map[string]param {
 	return map[string]param{
 		"layers":       count(layers, 1, 16),
 		"hidden":       count(hidden, 1, 4096),
-		"epochs":       count(10, 1, 10_000),
+		"epochs":       count(8, 1, 10_000),
 		"patience":     count(10, 1, 10_000),
 		"rate":         number(rate, 1e-7, 1),
 		"weight_decay": number(0.01, 0, 10),

@@ -57,6 +57,7 @@ def _prepare(job: Job) -> torch.device:
     """Make the fit repeatable, and choose where it runs."""
     os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")  # cuBLAS repeats itself only with this.
     torch.use_deterministic_algorithms(True)
+    torch.utils.deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]
     torch.backends.cudnn.allow_tf32 = False
     torch.set_num_threads(job.threads)
     torch.manual_seed(job.seed)

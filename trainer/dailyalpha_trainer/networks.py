@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from .job import Input
+from .recurrence import states_of
 
 
 class Network(nn.Module):
@@ -47,12 +48,22 @@ class GRU(Network):
         self.head = nn.Linear(hidden, 1)
 
     def encode(self, inputs: Sequence[Tensor]) -> Tensor:
-        states, _ = self.gru(_join(inputs))
-        encoded: Tensor = self.dropout(self.pool(states))
+        sequences = _join(inputs)
+        # Only the fit takes the quicker way. Validation, probes and export see PyTorch's own GRU.
+        if self.training and sequences.is_cpu:
+            pooled = self.pool_stocks_last(states_of(self.gru, sequences)).T
+        else:
+            pooled = self.pool(self.gru(sequences)[0])
+        encoded: Tensor = self.dropout(pooled)
         return encoded
 
     def pool(self, states: Tensor) -> Tensor:
+        """Reduce states [stocks, steps, hidden] to [stocks, width]."""
         return states[:, -1]
+
+    def pool_stocks_last(self, states: Tensor) -> Tensor:
+        """Reduce states [steps, hidden, stocks] to [width, stocks], as pool does."""
+        return states[-1]
 
 
 class AGRU(GRU):
@@ -66,6 +77,13 @@ class AGRU(GRU):
     def pool(self, states: Tensor) -> Tensor:
         weights = torch.softmax(self.attention(states), dim=1)
         return torch.cat([(weights * states).sum(dim=1), states[:, -1]], dim=1)
+
+    def pool_stocks_last(self, states: Tensor) -> Tensor:
+        w, b, v = self.attention.parameters()
+        steps = len(states)
+        keys = torch.baddbmm(b[:, None], w.expand(steps, -1, -1), states).tanh_()
+        weights = torch.softmax(torch.bmm(v.expand(steps, -1, -1), keys), dim=0)
+        return torch.cat([(weights * states).sum(dim=0), states[-1]])
 
 
 def build(kind: str, inputs: Sequence[Input], params: Mapping[str, float]) -> Network:
