@@ -23,7 +23,7 @@ type Task struct {
 // Expectant reports whether something is due as soon as a thorough round finds the partitions caught up.
 func (l *Live) Expectant(now time.Time) bool {
 	e := l.evidence(now)
-	return e.newest != 0 || len(e.finals) > 0
+	return e.newest != 0 || e.final != 0
 }
 
 func (l *Live) evidence(now time.Time) evidence {
@@ -31,11 +31,7 @@ func (l *Live) evidence(now time.Time) evidence {
 	if coming := l.coming(); len(coming) > 0 {
 		e.newest = coming[len(coming)-1]
 	}
-	for _, day := range slices.Sorted(maps.Keys(l.progress.Days)) {
-		if l.isReady(day, now) {
-			e.finals = append(e.finals, day)
-		}
-	}
+	e.final = l.readyDay(now)
 	return e
 }
 
@@ -53,10 +49,8 @@ func (l *Live) Next(now time.Time) (Task, bool) {
 	if end, due := l.previewDue(now, false); due {
 		return l.preview(end), true
 	}
-	for _, day := range l.confirmed.finals {
-		if l.isReady(day, now) {
-			return l.final(day), true
-		}
+	if day := l.readyDay(now); day != 0 && day == l.confirmed.final {
+		return l.final(day), true
 	}
 	return Task{}, false
 }
@@ -95,21 +89,24 @@ func (l *Live) Scored(day market.Date, signal string) {
 	}
 }
 
-// isReady reports whether a day's final is due, provided that the partitions are caught up.
-func (l *Live) isReady(day market.Date, now time.Time) bool {
-	state := l.progress.Days[day]
-	if state == nil || day > l.progress.Day || state.tried == l.changes || len(l.Owed(day)) == 0 || !l.hasQuorum(day) {
-		return false
+// readyDay returns the day whose final is due, provided that the partitions are caught up, or 0.
+// A past day whose bars are only now arriving comes first, and later days wait for it.
+func (l *Live) readyDay(now time.Time) market.Date {
+	for _, day := range slices.Sorted(maps.Keys(l.progress.Days)) {
+		if day > l.progress.Day || l.progress.Days[day].tried == l.changes || len(l.Owed(day)) == 0 || !l.hasQuorum(day) {
+			continue
+		}
+		c, lastBar, arrived := l.arrivals(day)
+		if !arrived {
+			continue
+		}
+		heldBack := day == l.progress.Day && c.tooLow(l.settings.Universe.MinCoverage)
+		if c.complete() || !heldBack && l.isQuiet(now, lastBar, l.settings.Live.Quiet) {
+			return day
+		}
+		break
 	}
-	c, lastBar, arrived := l.arrivals(day)
-	if !arrived {
-		return false
-	}
-	if c.complete() {
-		return true
-	}
-	heldBack := day == l.progress.Day && c.tooLow(l.settings.Universe.MinCoverage)
-	return !heldBack && l.isQuiet(now, lastBar, l.settings.Live.Quiet)
+	return 0
 }
 
 // arrivals returns the coverage that a final would have now, and when the last bar for it came.

@@ -55,8 +55,8 @@ type Live struct {
 
 // evidence is what the records so far call for, whatever the partitions may still hold.
 type evidence struct {
-	newest market.Date   // the last day after the open one that has a quorum
-	finals []market.Date // the days that are ready for a final
+	newest market.Date // the last day after the open one that has a quorum
+	final  market.Date // the day that is ready for a final
 }
 
 // NewLive resumes from stored progress, or starts from the zero Progress.

@@ -21,8 +21,12 @@ type Description struct {
 	Fingerprint string
 	Shape       []int    // for one stock
 	Columns     []string // a name for each value of the flattened shape
-	Lookback    int      // in trading days, the scored one included
-	Inputs      []*dataset.Schema
+	// PerDay says that there is one row for the whole day, and not one for each stock.
+	PerDay bool
+	// Lookback is how many trading days it may read, the scored one included. With fewer than Required it fails.
+	Lookback, Required int
+	// Inputs are all the datasets that it reads.
+	Inputs []*dataset.Schema
 }
 
 // Values are one day's features: a row for each stock of the universe, flattened.

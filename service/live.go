@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"go.uber.org/zap"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/dailyalpha/dailyalpha/engine"
 	"github.com/dailyalpha/dailyalpha/ingest/broker"
@@ -54,8 +55,8 @@ type session struct {
 	committedAt, checkedAt time.Time
 	reading, storing, held notice
 	failures               map[store.Slot]string // the last error logged for each
-	compaction             sync.Mutex
-	unstored               bool // a task was given up half done
+	compaction             errgroup.Group        // one at a time, in the background
+	unstored               bool                  // a task was given up half done
 }
 
 // Run recovers from the workspace and then scores the feed until the context ends, which is a clean stop.
@@ -98,6 +99,8 @@ func (s *session) serve(ctx context.Context) error {
 	defer resign()
 	s.publisher = startPublisher(s.Workspace, s.Sinks, s.Elect != nil, s.Log)
 	defer s.publisher.stop()
+	s.compaction.SetLimit(1)
+	defer s.compaction.Wait() //nolint:errcheck // it logs its own
 
 	s.Log.Info("serving", zap.String("workspace", s.Workspace.Dir()))
 	var err error

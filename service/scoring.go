@@ -69,11 +69,12 @@ func (s *scoring) signal(name string) (engine.Signal, error) {
 	return engine.Signal{}, fmt.Errorf("there is no signal or model %q; there are %s", name, strings.Join(append(names, models...), ", "))
 }
 
-// shadows returns the models that are in no signal and may score a day.
+// shadows returns the workspace's own models that are in no signal and may score a day.
 func (s *scoring) shadows(day market.Date) []engine.Signal {
 	var shadows []engine.Signal
 	for _, model := range s.models.catalog.Models() {
-		if signal, _ := s.signal(model); signal.Shadow && len(s.models.catalog.For(model, day)) > 0 {
+		versions := s.models.catalog.For(model, day)
+		if signal, _ := s.signal(model); signal.Shadow && len(versions) > 0 && !versions[0].Starter {
 			shadows = append(shadows, signal)
 		}
 	}

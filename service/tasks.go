@@ -150,12 +150,10 @@ func (s *session) openDay(ctx context.Context, day market.Date) error {
 		s.Log.Error("the models folder cannot be read, so the same models serve on", zap.Error(err))
 	}
 	s.prepare(day)
-	if s.compaction.TryLock() {
-		go func() {
-			defer s.compaction.Unlock()
-			s.compact(day)
-		}()
-	}
+	s.compaction.TryGo(func() error {
+		s.compact(day)
+		return nil
+	})
 	return nil
 }
 
@@ -171,8 +169,6 @@ func (s *session) compact(open market.Date) {
 
 // stop commits what has been read, and leaves the datasets compact for other tools.
 func (s *session) stop() error {
-	s.compaction.Lock()
-	defer s.compaction.Unlock()
 	if s.unstored { // the progress counts runs that were never stored, so the next start must go by the last commit
 		return nil
 	}

@@ -46,7 +46,7 @@ func (a *app) listModels(cmd *cobra.Command, _ []string) error {
 		} else if v.Retired {
 			source = "retired"
 		}
-		line := fmt.Sprintf("%s\t%s\t%s\t%s\t", v.Model, v.FirstDate, source, a.signalsWith(v.Model))
+		line := fmt.Sprintf("%s\t%s\t%s\t%s\t", v.Model, v.FirstDate, source, a.signalsWith(v))
 		b, err := v.Open()
 		if err == nil {
 			err = b.Verify()
@@ -67,11 +67,14 @@ func (a *app) listModels(cmd *cobra.Command, _ []string) error {
 	return damage
 }
 
-func (a *app) signalsWith(model string) string {
+func (a *app) signalsWith(v catalog.Version) string {
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(a.settings.Signals)), func(name string) bool {
-		return !slices.Contains(a.settings.Signals[name].Models, model)
+		return !slices.Contains(a.settings.Signals[name].Models, v.Model)
 	})
-	return cmp.Or(strings.Join(names, ","), "(shadow)")
+	if len(names) == 0 && !v.Starter && !v.Retired {
+		return "(shadow)"
+	}
+	return strings.Join(names, ",")
 }
 
 func (a *app) addModel(cmd *cobra.Command, args []string) error {

@@ -77,6 +77,9 @@ func (p *Panel) Days(end market.Date, n int) (market.Calendar, error) {
 		return nil, Incomplete("there are no daily bars for the trading day %s; import them", end)
 	}
 	first := slices.IndexFunc(days, hasBars)
+	if slices.ContainsFunc(p.calendar.Between(days[0]-QuorumDays, days[0]), hasBars) { // a gap, and not the history's start
+		first = 0
+	}
 	for _, day := range days[first:] {
 		if !hasBars(day) {
 			return nil, Incomplete("%s needs the daily bars of %s, a trading day that has none; import them", end, day)

@@ -28,6 +28,7 @@ var description = features.Description{
 	Shape:       []int{days, channels},
 	Columns:     columnNames(),
 	Lookback:    days,
+	Required:    days,
 	Inputs:      []*dataset.Schema{dataset.DailyBars},
 }
 
