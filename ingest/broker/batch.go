@@ -71,6 +71,18 @@ func nextBatch(log *cursor) (b batch, whole bool, err error) {
 	return b, true, nil
 }
 
+// guessCount adds up the records that the batches' headers claim, unchecked, to size a slice once.
+func guessCount(stretch []byte) (count int) {
+	const countAt, limit = 45, 1 << 20
+	for log := (cursor{rest: stretch}); len(log.rest) > 0; {
+		log.int64()
+		body := cursor{rest: log.take(int(log.int32()))}
+		body.take(countAt)
+		count = min(count+max(int(body.int32()), 0), limit)
+	}
+	return count
+}
+
 // appendMessages appends the batch's records from an offset on. After an error it has appended none.
 func (b batch) appendMessages(dst []Message, from int64) ([]Message, error) {
 	if b.count == 0 {

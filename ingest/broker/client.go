@@ -121,6 +121,7 @@ func dialAdvice(err error) string {
 		return "check kafka.sasl.mechanism against the broker's listener"
 	case errors.As(err, &untrusted):
 		return "check kafka.tls.ca_file and the broker's host name"
+	case errors.As(err, &network) && network.Op == "dial": // it never got as far as hanging up
 	case errors.As(err, &network) && network.Op == "remote error": // how crypto/tls reports an alert
 		return "check kafka.tls.cert_file and key_file"
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET), errors.Is(err, syscall.EPIPE):

@@ -17,6 +17,7 @@ func readCommitted(stretch []byte, from int64, abortions []abortion) (messages [
 	slices.SortFunc(abortions, func(a, b abortion) int { return cmp.Compare(a.first, b.first) })
 	aborting := map[int64]bool{}
 	log := cursor{rest: stretch}
+	messages = slices.Grow(messages, guessCount(stretch))
 	for next = from; ; {
 		b, whole, err := nextBatch(&log)
 		for whole && len(abortions) > 0 && abortions[0].first <= b.last {

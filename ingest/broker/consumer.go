@@ -113,12 +113,14 @@ func (c *Consumer) poll(ctx context.Context, options PollOptions) (round, error)
 	}
 	// A broker that holds a request open tells nothing until it answers. So with several, ask all without
 	// waiting, and when any has news ask all again: CaughtUp is then no older than the news.
-	if err := c.gather(ctx, r, plan, 0); err != nil || options.Wait <= 0 || !r.isQuiet() || c.hasMoved(r) {
-		return r, err
+	for deadline := time.Now().Add(options.Wait); ; clear(r) {
+		err := c.gather(ctx, r, plan, 0)
+		left := time.Until(deadline)
+		if err != nil || left < time.Millisecond || !r.isQuiet() || c.hasMoved(r) {
+			return r, err
+		}
+		c.watch(ctx, plan, left)
 	}
-	c.watch(ctx, plan, options.Wait)
-	clear(r)
-	return r, c.gather(ctx, r, plan, 0)
 }
 
 func (c *Consumer) refresh(ctx context.Context) error {

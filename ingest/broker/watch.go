@@ -34,8 +34,9 @@ func (c *Consumer) watch(ctx context.Context, plan map[string][]position, wait t
 		life, cancel := context.WithCancel(c.client.life)
 		c.watchers[address] = &watcher{positions: positions, ended: life.Done(), cancel: cancel}
 		go func() {
-			// Any failure shows again in the fetch that follows.
-			_, _ = c.client.fetch(life, address, newFetch(positions, wait, 1), wait)
+			if _, err := c.client.fetch(life, address, newFetch(positions, wait, 1), wait); err != nil {
+				pause(life, retryPause) // a failure that matters shows again in the fetch that follows
+			}
 			replaced := life.Err() != nil
 			cancel()
 			if !replaced {
