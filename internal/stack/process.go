@@ -49,7 +49,7 @@ func (p *process) pid() int {
 // start runs the command and returns when probe succeeds.
 func (p *process) start(command *exec.Cmd, probe func(context.Context) error) (err error) {
 	for _, address := range p.addresses {
-		if err := checkFree(address); err != nil {
+		if err := awaitFree(address); err != nil {
 			return fmt.Errorf("%w; stop what is listening there", err)
 		}
 	}
@@ -140,6 +140,16 @@ func (p *process) stop() error {
 		return nil
 	}
 	return p.end(syscall.SIGKILL)
+}
+
+// awaitFree allows for a child that is being started, which holds copies of sockets that its parent has closed.
+func awaitFree(address string) error {
+	err := checkFree(address)
+	for tries := 10; err != nil && tries > 0; tries-- {
+		time.Sleep(probeEvery)
+		err = checkFree(address)
+	}
+	return err
 }
 
 func checkFree(address string) error {
