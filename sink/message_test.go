@@ -17,7 +17,7 @@ func TestMessageHasEveryFieldOfAPublication(t *testing.T) {
 	p := publish(sample("alpha10", day, run.Final, 20, 1), 0)
 	p.PublishedAt = p.PublishedAt.In(market.Shanghai)
 	for field, value := range reflect.ValueOf(*p.Run).Fields() {
-		if value.IsZero() {
+		if published := field.Tag.Get("json") != "-"; published && value.IsZero() {
 			t.Fatalf("the sample leaves out %s, so no test shows that the sinks keep it", field.Name)
 		}
 	}

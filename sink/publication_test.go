@@ -24,7 +24,7 @@ var (
 	awkward = []float64{math.Copysign(0, -1), 0, 1, 1e21, 1 << 53, 0.1 + 0.2, math.SmallestNonzeroFloat64, -math.MaxFloat64}
 )
 
-// sample returns a run with every field set. Different seeds give different runs.
+// sample returns a run with every published field set. Different seeds give different runs.
 func sample(signal string, date market.Date, kind run.Kind, stocks int, seed uint64) *run.Run {
 	random := rand.New(rand.NewPCG(seed, 1))
 	column := func() []float64 {
