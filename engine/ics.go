@@ -9,56 +9,61 @@ import (
 	"github.com/dailyalpha/dailyalpha/features"
 	"github.com/dailyalpha/dailyalpha/features/label"
 	"github.com/dailyalpha/dailyalpha/features/panel"
+	"github.com/dailyalpha/dailyalpha/internal/parallel"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 )
 
-// standings returns each model's standing over the latest ICs known at the close of a day,
-// and on how many of those days a model that was valid could not be measured.
-func (s *Scorer) standings(p *panel.Panel, signal Signal, models []string, known market.Date) ([]aggregate.Standing, int, error) {
+// standings returns each model's standing over the latest ICs known at the close of a day.
+// whole is false if a model that was valid on one of those days could not be measured.
+func (s *Scorer) standings(p *panel.Panel, signal Signal, models []string, known market.Date) (_ []aggregate.Standing, whole bool, err error) {
 	lag := signal.label.Lag()
 	days := p.Calendar().UpTo(known, signal.ICWindow+lag)
-	history, unmeasured := make([][]float64, len(models)), 0
-	for _, day := range days[:max(0, len(days)-lag)] {
-		ics, whole, err := s.icsOn(p, signal.label, models, day)
+	days = days[:max(0, len(days)-lag)]
+	universes := make([]features.Universe, len(days))
+	parallel.Do(len(days), func(d int) {
+		var err error
+		if universes[d], err = features.UniverseOn(p, days[d], s.Universe); err != nil {
+			universes[d] = features.Universe{Date: days[d]}
+		}
+	})
+	history, whole := make([][]float64, len(models)), true
+	for _, u := range universes {
+		s.trace.data = mix(s.trace.data, u.Digest)
+		opinions, ics, err := s.icsOn(p, u, signal.label, models)
 		if err != nil {
-			return nil, 0, err
+			return nil, false, err
 		}
-		if !whole {
-			unmeasured++
-		}
+		s.traceModels(opinions)
 		for m, ic := range ics {
-			history[m] = append(history[m], ic)
+			history[m], whole = append(history[m], ic), whole && (opinions[m].version == nil || !math.IsNaN(ic))
 		}
 	}
 	standings := make([]aggregate.Standing, len(models))
 	for m := range models {
 		standings[m] = aggregate.StandingOf(history[m])
 	}
-	return standings, unmeasured, nil
+	return standings, whole, nil
 }
 
 // icsOn returns each model's IC for a day, by the version that was valid then, or NaN.
-// whole is false if a model had such a version and still has no IC.
-func (s *Scorer) icsOn(p *panel.Panel, by label.Label, models []string, day market.Date) (ics []float64, whole bool, err error) {
-	opinions, err := s.choose(models, day)
-	if err != nil {
-		return nil, false, err
-	}
-	ics = slices.Repeat([]float64{math.NaN()}, len(models))
-	if u, err := features.UniverseOn(p, day, s.Universe); err == nil {
-		s.identify(p, u, opinions)
-		s.measure(p, u, by, opinions, ics)
-	}
-	for m, o := range opinions {
-		if o.version != nil && math.IsNaN(ics[m]) {
-			return ics, false, nil
+func (s *Scorer) icsOn(p *panel.Panel, u features.Universe, by label.Label, models []string) (opinions []opinion, ics []float64, err error) {
+	// Old versions are loaded only if the caches cannot answer for them.
+	for _, load := range []bool{false, true} {
+		if opinions, err = s.choose(models, u.Date, load); err != nil {
+			return nil, nil, err
+		}
+		ics = slices.Repeat([]float64{math.NaN()}, len(models))
+		if len(u.Symbols) == 0 || s.measure(p, u, by, opinions, ics) {
+			break
 		}
 	}
-	return ics, true, nil
+	return opinions, ics, nil
 }
 
-func (s *Scorer) measure(p *panel.Panel, u features.Universe, by label.Label, opinions []opinion, ics []float64) {
+// measure fills in the ICs that can be had. It reports false if it needs a version that is not loaded.
+func (s *Scorer) measure(p *panel.Panel, u features.Universe, by label.Label, opinions []opinion, ics []float64) bool {
+	s.identify(p, u, opinions)
 	outcome := p.Digest(dataset.DailyBars, p.Calendar().After(u.Date-1, by.Lag()+1))
 	key := func(o opinion) aggregate.ICKey { return aggregate.ICKey{Model: o.model, Label: by.Name, Date: u.Date} }
 	var needed []opinion
@@ -69,24 +74,31 @@ func (s *Scorer) measure(p *panel.Panel, u features.Universe, by label.Label, op
 		}
 		if ic, found := s.ICs.Get(key(o), mix(o.source, outcome)); found {
 			ics[m] = ic
-		} else {
+		} else if _, found := s.recall(o, u.Date); found || o.loaded {
 			needed, places = append(needed, o), append(places, m)
+		} else {
+			return false
 		}
 	}
 	if len(needed) == 0 {
-		return
+		return true
 	}
 	labels, err := by.Compute(p, u)
 	if err != nil {
-		return
+		return true
 	}
 	s.form(p, u, needed)
+	parallel.Do(len(needed), func(i int) {
+		if needed[i].err == nil {
+			ics[places[i]] = crosssection.Spearman(needed[i].scores, labels)
+		}
+	})
 	for i, o := range needed {
 		if o.err == nil {
-			ics[places[i]] = crosssection.Spearman(o.scores, labels)
 			s.ICs.Put(key(o), mix(o.source, outcome), ics[places[i]])
 		}
 	}
+	return true
 }
 
 // Prepare does ahead of time what the runs of a day will need from earlier days, so that they need only score it.
@@ -100,7 +112,7 @@ func (s *Scorer) Prepare(p *panel.Panel, signal Signal, day market.Date) {
 	if len(earlier) == 0 {
 		return
 	}
-	opinions, err := s.choose(signal.Models, earlier[0])
+	opinions, err := s.choose(signal.Models, earlier[0], true)
 	if u, universeErr := features.UniverseOn(p, earlier[0], s.Universe); err == nil && universeErr == nil {
 		s.identify(p, u, opinions)
 		s.form(p, u, opinions)

@@ -37,6 +37,7 @@ type Live struct {
 	settings config.Settings
 	signals  []string
 	panel    *panel.Panel
+	inputs   []*dataset.Schema
 	progress Progress
 	parts    partitions
 	started  time.Time
@@ -71,9 +72,9 @@ func NewLive(settings config.Settings, progress Progress, now time.Time) *Live {
 }
 
 // Use gives the engine its panel, at the start and whenever data has come from elsewhere than the feed.
-// latest is the last day of the history in it.
-func (l *Live) Use(p *panel.Panel, latest market.Date) {
-	l.panel, l.usualQuorum = p, p.Quorum(latest+1)
+// latest is the last day of the history in it, and inputs are the datasets that it holds beyond BaseInputs.
+func (l *Live) Use(p *panel.Panel, latest market.Date, inputs []*dataset.Schema) {
+	l.panel, l.usualQuorum, l.inputs = p, p.Quorum(latest+1), inputs
 	l.changes++
 	l.minuteChanges++
 }
@@ -105,7 +106,7 @@ func (l *Live) Receive(now time.Time, round []Batch, thorough bool) {
 	var arrived []*dataset.Table
 	for _, batch := range round {
 		l.parts.note(batch)
-		if t := batch.Table; t != nil && t.Len() > 0 && (t.Schema == dataset.MinuteBars || slices.Contains(Inputs, t.Schema)) {
+		if t := batch.Table; t != nil && t.Len() > 0 && (t.Schema == dataset.MinuteBars || l.finalReads(t.Schema)) {
 			arrived = append(arrived, t)
 		}
 	}
@@ -115,14 +116,12 @@ func (l *Live) Receive(now time.Time, round []Batch, thorough bool) {
 	}
 }
 
-// Inputs are the datasets that a final reads.
-var Inputs = []*dataset.Schema{
-	dataset.Calendar, dataset.Securities, dataset.Names, dataset.Industries, dataset.ShareCounts,
-	dataset.DailyBars, dataset.DailyStatus, dataset.EndOfDay,
+func (l *Live) finalReads(schema *dataset.Schema) bool {
+	return slices.Contains(BaseInputs, schema) || slices.Contains(l.inputs, schema) || schema == dataset.MinuteBars && l.foldsFinals()
 }
 
 func (l *Live) noteChange(now time.Time, t *dataset.Table) {
-	if t.Schema != dataset.MinuteBars || l.foldsFinals() {
+	if l.finalReads(t.Schema) {
 		l.changes++
 	}
 	if t.Schema == dataset.MinuteBars || t.Schema == dataset.DailyStatus {

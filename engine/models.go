@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/dailyalpha/dailyalpha/features"
-	"github.com/dailyalpha/dailyalpha/features/sets"
 	"github.com/dailyalpha/dailyalpha/inference"
 	"github.com/dailyalpha/dailyalpha/inference/bundle"
 	"github.com/dailyalpha/dailyalpha/market"
@@ -17,7 +16,7 @@ type Predictor interface {
 	Predict(inputs map[string][]float32, stocks int) (inference.Prediction, error)
 }
 
-// Version is one version of a model, ready to score.
+// Version is one version of a model. Its Predictor is set once it is loaded.
 type Version struct {
 	*bundle.Bundle
 	Predictor
@@ -26,14 +25,14 @@ type Version struct {
 }
 
 // NewVersion refuses a bundle that was trained on other features than this program computes.
-func NewVersion(b *bundle.Bundle, predictor Predictor, starter bool) (*Version, error) {
-	v := &Version{Bundle: b, Predictor: predictor, Starter: starter}
+func NewVersion(b *bundle.Bundle, starter bool, setNamed func(string) (features.Set, error)) (*Version, error) {
+	v := &Version{Bundle: b, Starter: starter}
 	for _, input := range b.Inputs {
-		set, err := sets.Named(input.FeatureSet)
+		set, err := setNamed(input.FeatureSet)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", b, err)
 		}
-		if ours := set.Describe(); ours.Fingerprint != input.Fingerprint || !slices.Equal(ours.Shape, input.Shape) || input.PerDay {
+		if ours := set.Describe(); ours.Fingerprint != input.Fingerprint || !slices.Equal(ours.Shape, input.Shape) || ours.PerDay != input.PerDay {
 			return nil, fmt.Errorf("%s: it was trained on %s %v, and this program computes %s %v; train it again",
 				b, input.Fingerprint, input.Shape, ours.Fingerprint, ours.Shape)
 		}
@@ -45,7 +44,8 @@ func NewVersion(b *bundle.Bundle, predictor Predictor, starter bool) (*Version, 
 // Models chooses the version of a model that scores a day.
 type Models interface {
 	// For returns a *NoVersionError if there is none. Any other error stops the run.
-	For(model string, day market.Date) (*Version, error)
+	// Without load only the version's manifest may be used.
+	For(model string, day market.Date, load bool) (*Version, error)
 }
 
 // NoVersionError says that no version of a model may score a day.
@@ -76,7 +76,7 @@ func (s *Scorer) CheckModels(signal Signal, day market.Date) error {
 }
 
 func (s *Scorer) voters(signal Signal, day market.Date) ([]opinion, error) {
-	opinions, err := s.choose(signal.Models, day)
+	opinions, err := s.choose(signal.Models, day, true)
 	if err == nil && !slices.ContainsFunc(opinions, opinion.counts) {
 		err = noModelError(signal, day, opinions)
 	}

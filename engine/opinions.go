@@ -17,12 +17,13 @@ import (
 )
 
 // rememberedDays is how long, in calendar days, scores are kept in memory: until their ICs have been measured.
-const rememberedDays = 60
+const rememberedDays = 45
 
 // opinion is what one model says of one day, or in err why it says nothing.
 type opinion struct {
 	model   string
 	version *Version
+	loaded  bool
 	source  uint64 // a hash of everything that decides the scores
 	err     error
 
@@ -38,33 +39,24 @@ type opinionKey struct {
 func isHistory(err error) bool { return errors.Is(err, panel.ErrHistory) }
 
 // choose starts an opinion for each model by finding its version.
-func (s *Scorer) choose(models []string, day market.Date) ([]opinion, error) {
+func (s *Scorer) choose(models []string, day market.Date, load bool) ([]opinion, error) {
 	opinions := make([]opinion, len(models))
 	for i, model := range models {
-		version, err := s.Models.For(model, day)
+		version, err := s.Models.For(model, day, load)
 		if err != nil && !isNoVersion(err) {
 			return nil, err
 		}
 		if err == nil && day < version.FirstDate {
 			return nil, fmt.Errorf("%s may not score %s", version, day)
 		}
-		if err == nil {
-			s.trace.models = xxh3.HashStringSeed(version.Hash, s.trace.models)
-		}
-		opinions[i] = opinion{model: model, version: version, err: err}
+		opinions[i] = opinion{model: model, version: version, loaded: load, err: err}
 	}
 	return opinions, nil
 }
 
 // identify hashes each opinion's sources, which is far cheaper than forming it.
 func (s *Scorer) identify(p *panel.Panel, u features.Universe, opinions []opinion) {
-	symbols := make([]byte, 0, 4*len(u.Symbols))
-	for _, symbol := range u.Symbols {
-		symbols = binary.LittleEndian.AppendUint32(symbols, uint32(symbol))
-	}
-	universe := xxh3.Hash(symbols)
-	s.trace.data = mix(s.trace.data, universe)
-	common := xxh3.HashStringSeed(s.Arithmetic, universe)
+	common := xxh3.HashStringSeed(s.Arithmetic, u.Digest)
 	for i := range opinions {
 		if o := &opinions[i]; o.err == nil {
 			o.source, o.err = sourceOf(p, u.Date, o.version, common)
@@ -75,12 +67,12 @@ func (s *Scorer) identify(p *panel.Panel, u features.Universe, opinions []opinio
 func sourceOf(p *panel.Panel, day market.Date, version *Version, common uint64) (uint64, error) {
 	source := xxh3.HashStringSeed(version.Hash, common)
 	for _, set := range version.sets {
-		days, err := p.Days(day, set.Describe().Lookback)
-		if err != nil {
+		reads := set.Describe()
+		if _, err := p.Days(day, max(1, reads.Required)); err != nil {
 			return 0, err
 		}
-		for _, input := range set.Describe().Inputs {
-			source = mix(source, p.Digest(input, days))
+		for _, input := range reads.Inputs {
+			source = mix(source, p.Digest(input, p.Calendar().UpTo(day, reads.Lookback)))
 		}
 	}
 	return source, nil
@@ -99,7 +91,7 @@ func (s *Scorer) form(p *panel.Panel, u features.Universe, opinions []opinion) {
 		if o.err != nil {
 			continue
 		}
-		if known, found := s.remembered[opinionKey{o.model, u.Date}]; found && known.source == o.source {
+		if known, found := s.recall(*o, u.Date); found {
 			known.version = o.version
 			*o = known
 			continue
@@ -135,6 +127,19 @@ func (o *opinion) predict(inputs []func() (features.Values, error), stocks int) 
 		o.deviation, err = aggregate.Mean(prediction.Deviations)
 	}
 	return err
+}
+
+func (s *Scorer) recall(o opinion, day market.Date) (opinion, bool) {
+	known, found := s.remembered[opinionKey{o.model, day}]
+	return known, found && known.source == o.source
+}
+
+func (s *Scorer) traceModels(opinions []opinion) {
+	for _, o := range opinions {
+		if o.version != nil {
+			s.trace.models = xxh3.HashStringSeed(o.version.Hash, s.trace.models)
+		}
+	}
 }
 
 func (s *Scorer) remember(day market.Date, opinions []opinion) {

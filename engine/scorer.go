@@ -53,7 +53,6 @@ func (s *Scorer) Score(view View, signal Signal) (*run.Run, error) {
 	if _, err := p.Days(day, 1); err != nil {
 		return nil, err
 	}
-	s.trace.data, s.trace.models = 0, 0
 	opinions, err := s.voters(signal, day)
 	if err != nil {
 		return nil, err
@@ -62,6 +61,8 @@ func (s *Scorer) Score(view View, signal Signal) (*run.Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.trace.data, s.trace.models = u.Digest, 0
+	s.traceModels(opinions)
 	s.identify(p, u, opinions)
 	s.form(p, u, opinions)
 	if !slices.ContainsFunc(opinions, opinion.counts) {
@@ -89,16 +90,26 @@ func (s *Scorer) Score(view View, signal Signal) (*run.Run, error) {
 	}
 	crosssection.ZScore(r.Scores)
 	r.Ranks = crosssection.Places(r.Scores)
-	r.Sources = s.sources(view, signal, u)
+	r.Sources = s.sources(view, signal, u, opinions)
 	r.Seal()
 	return r, nil
 }
 
-func (s *Scorer) sources(view View, signal Signal, u features.Universe) run.Sources {
+func (s *Scorer) sources(view View, signal Signal, u features.Universe, opinions []opinion) run.Sources {
 	p := view.Panel
-	days := slices.DeleteFunc(slices.Clone(p.Calendar().UpTo(view.Date, Lookback([]Signal{signal}))),
+	var versions []*Version
+	for _, o := range opinions {
+		if o.version != nil {
+			versions = append(versions, o.version)
+		}
+	}
+	needs := NeedsOf([]Signal{signal}, versions)
+	days := slices.DeleteFunc(slices.Clone(p.Calendar().UpTo(view.Date, needs.Lookback)),
 		func(day market.Date) bool { return len(p.Bars(day).Symbols) == 0 })
 	data := mix(s.trace.data, p.Digest(dataset.DailyBars, days))
+	for _, input := range needs.Inputs {
+		data = mix(data, p.Digest(input, days))
+	}
 	data = xxh3.HashSeed(fmt.Append(nil, view.coverage.missing, view.coverage.degradations(1), u.Degraded), data)
 	if len(signal.Neutralise) > 0 {
 		for i, symbol := range u.Symbols {
@@ -130,12 +141,12 @@ func (s *Scorer) vote(r *run.Run, view View, signal Signal, opinions []opinion) 
 		if view.Kind == run.Preview { // the label that ends today is not known before the close
 			known--
 		}
-		var unmeasured int
+		var whole bool
 		var err error
-		if standings, unmeasured, err = s.standings(view.Panel, signal, names, known); err != nil {
+		if standings, whole, err = s.standings(view.Panel, signal, names, known); err != nil {
 			return err
 		}
-		if unmeasured > 0 {
+		if !whole {
 			degrade(r, run.ShortHistory, "the vote lacks ICs that need earlier or missing bars")
 		}
 	}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/features/label"
-	"github.com/dailyalpha/dailyalpha/features/sets"
 )
 
 // Signal is a checked definition of a vote.
@@ -55,21 +54,6 @@ func newSignal(name string, s config.Signal, u config.Universe) (Signal, error) 
 	sum := sha256.Sum256(fmt.Appendln(nil, s.Models, s.Vote, s.Label, s.ICWindow, s.MinICs, s.Neutralise, u.MinListedDays, u.ST, u.Beijing, u.MinCoverage))
 	measuredBy, err := label.Named(s.Label)
 	return Signal{Signal: s, Name: name, label: measuredBy, definition: hex.EncodeToString(sum[:8])}, err
-}
-
-// Lookback returns how many trading days, the scored one included, any of the signals may read.
-func Lookback(signals []Signal) int {
-	window, ics := 0, 0
-	for _, set := range sets.All {
-		window = max(window, set.Describe().Lookback)
-	}
-	for _, signal := range signals {
-		if signal.weighsByIC() {
-			// A final's oldest IC lies ICWindow + Lag − 1 days back, and a preview's one more.
-			ics = max(ics, signal.ICWindow+signal.label.Lag())
-		}
-	}
-	return window + ics
 }
 
 func (s Signal) weighsByIC() bool { return s.Vote == config.ICIRVote }

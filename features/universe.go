@@ -3,6 +3,9 @@ package features
 import (
 	"fmt"
 
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/zeebo/xxh3"
+
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/market"
@@ -17,7 +20,8 @@ const minUniverse = 3
 type Universe struct {
 	Date     market.Date
 	Symbols  []market.Symbol
-	Rows     []int // each stock's row in the day's bars
+	Rows     []int  // each stock's row in the day's bars
+	Digest   uint64 // a hash of Symbols
 	Degraded []run.Degradation
 }
 
@@ -48,6 +52,7 @@ func UniverseOn(p *panel.Panel, day market.Date, rules config.Universe) (Univers
 			u.Symbols, u.Rows = append(u.Symbols, symbol), append(u.Rows, row)
 		}
 	}
+	u.Digest = xxh3.Hash(arrow.GetBytes(dataset.Convert[uint32](u.Symbols)))
 	if unflagged > 0 {
 		u.Degraded = append(u.Degraded, run.Degradation{Reason: run.NoSTFlags, Detail: fmt.Sprintf("%d stocks have no ST flag or name", unflagged)})
 	}

@@ -44,14 +44,18 @@ func (b Batch) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	reach := s.reach(signals)
+	if len(b.Signals) == 0 {
+		reach = s.reach(s.withShadows())
+	}
 	loaded := make(chan struct{})
 	go func() { // while the history is read
 		defer close(loaded)
-		s.preload(signals, from)
+		s.models.preload(modelsOf(signals), from)
 	}()
 	defer func() { <-loaded }()
 	scored := 0
-	err = history.Walk(ctx, from, to, s.reach(), func(days market.Calendar) error {
+	err = history.Walk(ctx, from, to, reach, func(days market.Calendar) error {
 		<-loaded
 		scored += len(days)
 		return b.scoreMonth(ctx, s, history, days, signals)

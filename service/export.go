@@ -71,7 +71,7 @@ func (e Export) Dataset(ctx context.Context, schema *dataset.Schema) error {
 // Features exports what models are given.
 func (e Export) Features(ctx context.Context, set features.Set) error {
 	names := set.Describe().Columns
-	return e.eachUniverse(ctx, Reach{Back: set.Describe().Lookback}, func(p *panel.Panel, u features.Universe) (*dataset.Table, error) {
+	return e.eachUniverse(ctx, ReachOf(set), func(p *panel.Panel, u features.Universe) (*dataset.Table, error) {
 		values, err := features.ComputeOne(set, p, u)
 		if err != nil {
 			return nil, err

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/dailyalpha/dailyalpha/config"
+	"github.com/dailyalpha/dailyalpha/features"
 	"github.com/dailyalpha/dailyalpha/features/window30"
 	"github.com/dailyalpha/dailyalpha/inference"
 	"github.com/dailyalpha/dailyalpha/inference/bundle"
@@ -37,6 +38,8 @@ var (
 	days      = simulated.Days
 	longAgo   = market.MustDate("2023-01-03")
 )
+
+func setNamed(string) (features.Set, error) { return window30.Set{}, nil }
 
 // toy is a model's parameters: it scores by the close so many days ago, unless it has a fault.
 type toy = map[string]float64
@@ -99,7 +102,7 @@ func addModel(t testing.TB, setup Setup, name string, firstDate market.Date, par
 
 // newSetup returns a workspace with the tables, and a signal of two models whose vote looks back eight ICs.
 func newSetup(t testing.TB, tables ...*dataset.Table) Setup {
-	setup := Setup{Workspace: store.Open(t.TempDir()), Settings: config.Default(), Runtime: &toyRuntime{}}
+	setup := Setup{Workspace: store.Open(t.TempDir()), Settings: config.Default(), SetNamed: setNamed, Runtime: &toyRuntime{}}
 	vote := config.NewSignal("fast", "slow")
 	vote.ICWindow, vote.MinICs, vote.Neutralise = 8, 3, []string{config.Industry}
 	setup.Settings.Signals[signal] = vote
@@ -112,7 +115,7 @@ func newSetup(t testing.TB, tables ...*dataset.Table) Setup {
 func copyOf(t testing.TB, setup Setup) Setup {
 	dir := t.TempDir()
 	must.Do(os.CopyFS(dir, os.DirFS(setup.Workspace.Dir())))
-	return Setup{Workspace: store.Open(dir), Settings: setup.Settings, Runtime: &toyRuntime{}}
+	return Setup{Workspace: store.Open(dir), Settings: setup.Settings, SetNamed: setNamed, Runtime: &toyRuntime{}}
 }
 
 // score runs a batch and returns its runs of the signal by date.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/dailyalpha/dailyalpha/engine"
+	"github.com/dailyalpha/dailyalpha/features"
 	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/internal/parallel"
 	"github.com/dailyalpha/dailyalpha/market"
@@ -17,8 +18,16 @@ import (
 // ErrNoBars says that a workspace has nothing to work on.
 var ErrNoBars = errors.New(`the workspace has no daily bars; add some with "dailyalpha import daily_bars PATH", or choose it with --dir`)
 
-// Reach is how many trading days some work on a day reads: up to and including that day, and after it.
-type Reach struct{ Back, Ahead int }
+// Reach is what some work on a day reads.
+type Reach struct {
+	Back, Ahead int               // trading days: up to and including that day, and after it
+	Inputs      []*dataset.Schema // beyond the engine's base inputs
+}
+
+// ReachOf returns what a feature set reads.
+func ReachOf(set features.Set) Reach {
+	return Reach{Back: set.Describe().Lookback, Inputs: set.Describe().Inputs}
+}
 
 type pieceKey struct {
 	schema *dataset.Schema
@@ -29,6 +38,7 @@ type pieceKey struct {
 type History struct {
 	Panel    *panel.Panel
 	snapshot *store.Snapshot
+	inputs   []*dataset.Schema
 	loaded   map[pieceKey]market.Date // each piece's last date
 	scanned  bool                     // whether the panel knows every stock's first bar
 }
@@ -43,7 +53,7 @@ func LoadHistory(workspace *store.Workspace) (*History, error) {
 }
 
 func openHistory(snapshot *store.Snapshot) (*History, error) {
-	h := &History{Panel: panel.New(), snapshot: snapshot, loaded: map[pieceKey]market.Date{}}
+	h := &History{Panel: panel.New(), snapshot: snapshot, inputs: slices.Clone(engine.BaseInputs), loaded: map[pieceKey]market.Date{}}
 	return h, h.load(h.unloaded(func(piece store.Piece) bool { return !piece.Schema.IsFlow() }))
 }
 
@@ -79,9 +89,16 @@ func (h *History) Walk(ctx context.Context, from, to market.Date, reach Reach, v
 
 // Cover loads what the days between two dates reach, and forgets the months before that.
 func (h *History) Cover(from, to market.Date, reach Reach) error {
+	for _, input := range reach.Inputs {
+		if !slices.Contains(h.inputs, input) {
+			h.inputs = append(h.inputs, input)
+		}
+	}
 	for {
 		start, end := h.reached(from, to, reach)
-		pieces := h.unloaded(func(piece store.Piece) bool { return piece.Last >= start && piece.First <= end })
+		pieces := h.unloaded(func(piece store.Piece) bool {
+			return !piece.Schema.IsFlow() || piece.Last >= start && piece.First <= end
+		})
 		if len(pieces) == 0 {
 			h.forgetBefore(start.MonthStart())
 			return h.completeListings()
@@ -115,7 +132,7 @@ func (h *History) reached(from, to market.Date, reach Reach) (start, end market.
 
 func (h *History) unloaded(wanted func(store.Piece) bool) []store.Piece {
 	var pieces []store.Piece
-	for _, schema := range engine.Inputs {
+	for _, schema := range h.inputs {
 		for _, piece := range h.snapshot.Pieces(schema) {
 			if _, loaded := h.loaded[pieceKey{schema, piece.Name}]; !loaded && wanted(piece) {
 				pieces = append(pieces, piece)
@@ -146,7 +163,7 @@ func (h *History) forgetBefore(start market.Date) {
 			delete(h.loaded, key)
 		}
 	}
-	for _, schema := range engine.Inputs {
+	for _, schema := range h.inputs {
 		if schema.IsFlow() {
 			h.Panel.Forget(schema, func(day market.Date) bool { return day < start })
 		}

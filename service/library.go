@@ -11,9 +11,8 @@ import (
 
 // library chooses and loads models. It sees the models folder as it was at the last refresh.
 type library struct {
-	ctx     context.Context // loading is the one step that a long run repeats, so it is where a run is cancelled
-	runtime Runtime
-	dir     string
+	Setup
+	ctx context.Context // choosing is the one step that a long run repeats, so it is where a run is cancelled
 	// refused, if set, is told of a bundle that does not load, and the next best version serves in its place.
 	refused func(error)
 
@@ -30,25 +29,24 @@ type shelfKey struct {
 
 func keyOf(v catalog.Version) shelfKey { return shelfKey{v.Model, v.FirstDate, v.Starter} }
 
-// shelved is one attempt to load a version.
+// shelved is a version whose manifest has been read, and which may have been loaded.
 type shelved struct {
-	once    sync.Once
-	from    catalog.Version
+	mu      sync.Mutex
 	version *engine.Version
 	model   LoadedModel
 	err     error
-	used    bool
+	used    bool // to predict, since the last refresh
 }
 
 // For implements engine.Models.
-func (l *library) For(model string, day market.Date) (*engine.Version, error) {
+func (l *library) For(model string, day market.Date, load bool) (*engine.Version, error) {
 	if err := l.ctx.Err(); err != nil {
 		return nil, err
 	}
 	candidates := l.catalog.For(model, day)
 	for _, candidate := range candidates {
-		if s := l.take(candidate); s.err == nil || l.refused == nil {
-			return s.version, s.err
+		if version, err := l.take(l.entry(candidate), candidate, load); err == nil || l.refused == nil {
+			return version, err
 		}
 	}
 	missing := &engine.NoVersionError{Refused: len(candidates) > 0}
@@ -60,56 +58,80 @@ func (l *library) For(model string, day market.Date) (*engine.Version, error) {
 	return nil, missing
 }
 
-func (l *library) take(v catalog.Version) *shelved {
+func (l *library) entry(v catalog.Version) *shelved {
 	l.mu.Lock()
-	s := l.shelf[keyOf(v)]
-	if s == nil {
-		s = &shelved{from: v}
-		l.shelf[keyOf(v)] = s
+	defer l.mu.Unlock()
+	if l.shelf[keyOf(v)] == nil {
+		l.shelf[keyOf(v)] = &shelved{}
 	}
-	s.used = true
-	l.mu.Unlock()
-	l.load(s)
-	return s
+	return l.shelf[keyOf(v)]
 }
 
-func (l *library) load(s *shelved) {
-	s.once.Do(func() {
-		b, err := s.from.Open()
-		if err == nil {
-			s.version, s.model, err = loadVersion(l.runtime, b, s.from.Starter)
+func (l *library) take(s *shelved, from catalog.Version, load bool) (*engine.Version, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.err != nil {
+		return nil, s.err
+	}
+	if s.version == nil {
+		s.version, s.err = l.open(from)
+	}
+	if s.used = s.used || load; s.err == nil && load && s.model == nil {
+		s.model, s.err = l.Runtime.Load(s.version.Bundle)
+		s.version.Predictor = s.model
+	}
+	if s.err != nil && l.refused != nil {
+		l.refused(s.err)
+	}
+	return s.version, s.err
+}
+
+func (l *library) open(from catalog.Version) (*engine.Version, error) {
+	b, err := from.Open()
+	if err != nil {
+		return nil, err
+	}
+	return engine.NewVersion(b, from.Starter, l.SetNamed)
+}
+
+// versions returns every version of the models whose manifest can be read. The others fail when they are chosen.
+func (l *library) versions(models []string) []*engine.Version {
+	var versions []*engine.Version
+	for _, model := range models {
+		for _, v := range l.catalog.For(model, market.MaxDate) {
+			if version, err := l.take(l.entry(v), v, false); err == nil {
+				versions = append(versions, version)
+			}
 		}
-		if s.err = err; err != nil && l.refused != nil {
-			l.refused(err)
-		}
-	})
+	}
+	return versions
 }
 
 // preload loads the models' versions for a day side by side. Errors wait for For.
 func (l *library) preload(models []string, day market.Date) {
 	var loading sync.WaitGroup
 	for _, model := range models {
-		loading.Go(func() { _, _ = l.For(model, day) })
+		loading.Go(func() { _, _ = l.For(model, day, true) })
 	}
 	loading.Wait()
 }
 
-// refresh reads the models folder again. It frees versions that were not used since the last time,
+// refresh reads the models folder again. It frees versions that have not predicted since the last time,
 // and gives those that failed another chance.
 func (l *library) refresh() error {
-	current, err := catalog.Read(l.dir)
+	current, err := catalog.Read(l.Workspace.ModelsDir())
 	if err != nil {
 		return err
 	}
 	kept := map[shelfKey]*shelved{}
 	for _, v := range current.Versions() {
 		s := l.shelf[keyOf(v)]
-		if v.Retired || s == nil || s.err != nil || !s.used {
+		if v.Retired || s == nil || s.model == nil || !s.used {
 			continue
 		}
 		if b, err := v.Open(); err != nil || b.Hash != s.version.Hash {
-			successor := &shelved{from: v}
-			if l.load(successor); successor.err == nil { // or else the one in memory serves on
+			successor := &shelved{}
+			if _, err := l.take(successor, v, true); err == nil { // or else the one in memory serves on
 				s = successor
 			}
 		}

@@ -48,6 +48,7 @@ type session struct {
 	scoring   *scoring
 	engine    *engine.Live
 	history   *History
+	reach     Reach // what the history is kept to
 	intake    *intake
 	publisher *publisher
 

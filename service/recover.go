@@ -33,7 +33,7 @@ func (s *session) recover() error {
 	}
 	// While someone is watching the start, a bad bundle stops it. Later the older version serves on.
 	today := market.DateOf(s.Now())
-	s.scoring.preload(s.scoring.signals, today)
+	s.scoring.models.preload(modelsOf(s.scoring.signals), today)
 	for _, signal := range s.scoring.signals {
 		if err := s.scoring.CheckModels(signal, today); err != nil {
 			return err
@@ -61,7 +61,8 @@ func (s *session) loadHistory(snapshot *store.Snapshot) error {
 			first = min(first, day)
 		}
 	}
-	if err := history.Cover(first, latest, s.scoring.reach()); err != nil {
+	s.reach = s.scoring.reach(s.scoring.withShadows())
+	if err := history.Cover(first, latest, s.reach); err != nil {
 		return err
 	}
 	// The days that the feed has begun and the engine has not opened yet, and the minutes that may yet be scored.
@@ -83,7 +84,7 @@ func (s *session) loadHistory(snapshot *store.Snapshot) error {
 		return err
 	}
 	s.history, s.imports = history, snapshot.Imports
-	s.engine.Use(history.Panel, latest)
+	s.engine.Use(history.Panel, latest, s.reach.Inputs)
 	return nil
 }
 
@@ -95,7 +96,7 @@ func (s *session) needsMinutes(day market.Date) bool {
 
 // prepare loads a day's models and measures the ICs that its vote needs, so that its first run is as quick as any.
 func (s *session) prepare(day market.Date) {
-	s.scoring.preload(s.scoring.signals, day)
+	s.scoring.models.preload(modelsOf(s.scoring.withShadows()), day)
 	for _, signal := range s.scoring.signals {
 		s.scoring.Prepare(s.history.Panel, signal, day)
 	}

@@ -50,24 +50,13 @@ func (s Setup) AddBundle(dir string) (catalog.Version, error) {
 	if err != nil {
 		return catalog.Version{}, fmt.Errorf("%s: %w", dir, err)
 	}
-	_, model, err := loadVersion(s.Runtime, b, false)
+	if _, err := engine.NewVersion(b, false, s.SetNamed); err != nil {
+		return catalog.Version{}, err
+	}
+	model, err := s.Runtime.Load(b)
 	if err != nil {
 		return catalog.Version{}, err
 	}
 	model.Close()
 	return catalog.Add(s.Workspace.ModelsDir(), dir)
-}
-
-// loadVersion makes every check that a bundle must pass before it scores. The caller closes the model.
-func loadVersion(runtime Runtime, b *bundle.Bundle, starter bool) (*engine.Version, LoadedModel, error) {
-	model, err := runtime.Load(b)
-	if err != nil {
-		return nil, nil, err
-	}
-	version, err := engine.NewVersion(b, model, starter)
-	if err != nil {
-		model.Close()
-		return nil, nil, err
-	}
-	return version, model, nil
 }

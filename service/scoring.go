@@ -9,6 +9,7 @@ import (
 	"github.com/dailyalpha/dailyalpha/aggregate"
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/engine"
+	"github.com/dailyalpha/dailyalpha/features"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/store"
 )
@@ -19,6 +20,7 @@ const icCacheName = "ics"
 type Setup struct {
 	Workspace *store.Workspace
 	Settings  config.Settings
+	SetNamed  func(name string) (features.Set, error)
 	Runtime   Runtime
 }
 
@@ -35,7 +37,7 @@ func newScoring(ctx context.Context, setup Setup) (*scoring, error) {
 	if err != nil {
 		return nil, err
 	}
-	models := &library{ctx: ctx, runtime: setup.Runtime, dir: setup.Workspace.ModelsDir()}
+	models := &library{Setup: setup, ctx: ctx}
 	if err := models.refresh(); err != nil {
 		return nil, err
 	}
@@ -81,15 +83,27 @@ func (s *scoring) shadows(day market.Date) []engine.Signal {
 	return shadows
 }
 
-func (s *scoring) preload(signals []engine.Signal, day market.Date) {
+func modelsOf(signals []engine.Signal) []string {
 	var models []string
 	for _, signal := range signals {
 		models = append(models, signal.Models...)
 	}
-	s.models.preload(models, day)
+	return models
 }
 
-func (s *scoring) reach() Reach { return Reach{Back: engine.Lookback(s.signals)} }
+// withShadows returns the signals of the settings, and every shadow that may ever be scored.
+func (s *scoring) withShadows() []engine.Signal {
+	return slices.Concat(s.signals, s.shadows(market.MaxDate))
+}
+
+func (s *scoring) needs(signals []engine.Signal) engine.Needs {
+	return engine.NeedsOf(signals, s.models.versions(modelsOf(signals)))
+}
+
+func (s *scoring) reach(signals []engine.Signal) Reach {
+	needs := s.needs(signals)
+	return Reach{Back: needs.Lookback, Inputs: needs.Inputs}
+}
 
 func (s *scoring) saveICs() error {
 	return s.ICs.Save(func(encoded []byte) error { return s.Workspace.WriteCache(icCacheName, encoded) })

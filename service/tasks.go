@@ -137,7 +137,15 @@ func (s *session) openDay(ctx context.Context, day market.Date) error {
 	if err := s.commit(ctx, nil); err != nil {
 		return err
 	}
-	if err := s.history.Cover(s.engine.Oldest(), day, s.scoring.reach()); err != nil {
+	if err := s.scoring.models.refresh(); err != nil {
+		s.Log.Error("the models folder cannot be read, so the same models serve on", zap.Error(err))
+	}
+	if reach := s.scoring.reach(s.scoring.withShadows()); reach.Back != s.reach.Back || !slices.Equal(reach.Inputs, s.reach.Inputs) {
+		if err := s.loadHistory(s.history.snapshot); err != nil { // a new model reads more, or less
+			return err
+		}
+	}
+	if err := s.history.Cover(s.engine.Oldest(), day, s.reach); err != nil {
 		return err
 	}
 	s.history.Panel.Forget(dataset.MinuteBars, func(other market.Date) bool { return !s.needsMinutes(other) })
@@ -145,9 +153,6 @@ func (s *session) openDay(ctx context.Context, day market.Date) error {
 		if slot.Date < s.engine.Oldest() {
 			delete(s.failures, slot)
 		}
-	}
-	if err := s.scoring.models.refresh(); err != nil {
-		s.Log.Error("the models folder cannot be read, so the same models serve on", zap.Error(err))
 	}
 	s.prepare(day)
 	s.compaction.TryGo(func() error {

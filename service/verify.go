@@ -61,11 +61,14 @@ func (v Verify) Run(ctx context.Context) error {
 			continue
 		}
 		published, err := history.snapshot.Run(p)
-		if err = cmp.Or(err, history.Cover(p.Date, p.Date, s.reach())); err != nil {
+		if err != nil {
 			return err
 		}
 		var now *run.Run
 		signal, err := s.signal(p.Signal)
+		if err == nil {
+			err = history.Cover(p.Date, p.Date, s.reach([]engine.Signal{signal}))
+		}
 		if err == nil {
 			now, err = s.Score(engine.AtClose(history.Panel, p.Date), signal)
 		}

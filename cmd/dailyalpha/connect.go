@@ -6,7 +6,9 @@ import (
 
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/ingest/broker"
+	"github.com/dailyalpha/dailyalpha/service"
 	"github.com/dailyalpha/dailyalpha/sink"
+	"github.com/dailyalpha/dailyalpha/store"
 )
 
 // servers are a command's connections. They are made before any work, so that a wrong address changes nothing.
@@ -16,14 +18,14 @@ type servers struct {
 }
 
 // connect opens the sinks of the settings, and Kafka if they or the command need it. The caller closes the result.
-func (a *app) connect(ctx context.Context, readsKafka bool) (_ *servers, err error) {
+func (a *app) connect(ctx context.Context, live bool) (_ *servers, err error) {
 	s := &servers{}
 	defer func() {
 		if err != nil {
 			s.close()
 		}
 	}()
-	if readsKafka || slices.Contains(a.settings.Sinks, config.KafkaSink) {
+	if live || slices.Contains(a.settings.Sinks, config.KafkaSink) {
 		if s.kafka, err = broker.Dial(ctx, a.settings.Kafka); err != nil {
 			return nil, err
 		}
@@ -34,7 +36,14 @@ func (a *app) connect(ctx context.Context, readsKafka bool) (_ *servers, err err
 		case config.KafkaSink:
 			opened, err = sink.NewKafka(ctx, s.kafka, a.settings.Kafka.ScoresTopic)
 		case config.ClickHouseSink:
-			opened, err = sink.NewClickHouse(ctx, a.settings.ClickHouse, a.settings.Live.PreviewRetention)
+			open := func(ctx context.Context) (sink.Sink, error) {
+				return sink.NewClickHouse(ctx, a.settings.ClickHouse, a.settings.Live.PreviewRetention)
+			}
+			if live && a.hasReached(name) {
+				opened = service.OpenOnDemand(name, open)
+			} else {
+				opened, err = open(ctx)
+			}
 		default: // the workspace's Parquet is always written
 			continue
 		}
@@ -44,6 +53,13 @@ func (a *app) connect(ctx context.Context, readsKafka bool) (_ *servers, err err
 		s.sinks = append(s.sinks, opened)
 	}
 	return s, nil
+}
+
+// hasReached reports whether a sink has ever taken a run from this workspace. If so, its being down is an outage
+// and no mistake in the settings, and must not keep an engine that is restarting from its other sinks.
+func (a *app) hasReached(name string) bool {
+	snapshot, err := a.workspace.Snapshot()
+	return err == nil && slices.ContainsFunc(snapshot.Publications, func(p store.Publication) bool { return slices.Contains(p.Sent, name) })
 }
 
 func (s *servers) close() {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/engine"
+	"github.com/dailyalpha/dailyalpha/features/sets"
 	"github.com/dailyalpha/dailyalpha/research/train"
 	"github.com/dailyalpha/dailyalpha/service"
 	"github.com/dailyalpha/dailyalpha/store"
@@ -73,7 +74,7 @@ func (a *app) checkSettings() error {
 // setup starts ONNX Runtime for a command that scores.
 func (a *app) setup() (service.Setup, error) {
 	runtime, err := service.NewRuntime(a.settings.Inference)
-	return service.Setup{Workspace: a.workspace, Settings: a.settings, Runtime: runtime}, err
+	return service.Setup{Workspace: a.workspace, Settings: a.settings, SetNamed: sets.Named, Runtime: runtime}, err
 }
 
 // say prints a line of a command's result.

@@ -13,6 +13,8 @@ const (
 	FromMinuteBars Reason = "from_minute_bars" // a final rests on bars that are not the official ones
 	ShortHistory   Reason = "short_history"    // the vote lacks ICs because bars are absent
 	BrokenHistory  Reason = "broken_history"   // many stocks seem to lack a bar on a day inside the window
+	AbsentInput    Reason = "absent_input"     // a feature's input is absent, so it enters as its mean
+	StaleSeries    Reason = "stale_series"     // a market series is stale or absent, so it enters as its mean
 	ModelLeftOut   Reason = "model_left_out"   // a model is not valid yet, failed, or gave unusable scores
 	NoExposures    Reason = "no_exposures"     // stocks lack the industry or size to neutralise against
 )

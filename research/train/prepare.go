@@ -45,7 +45,8 @@ func (t *Trainer) prepare(ctx context.Context, m *material, dir string) (err err
 	m.training, m.validation = files[:samples], files[samples:]
 
 	var gaps []error
-	reach := service.Reach{Back: set.Lookback, Ahead: m.label.Lag()}
+	reach := service.ReachOf(m.set)
+	reach.Ahead = m.label.Lag()
 	err = t.history.Walk(ctx, m.fold.Training[0], m.fold.LabelsKnownOn, reach, func(days market.Calendar) error {
 		for _, day := range days {
 			i := slices.IndexFunc(files, func(file *examplesFile) bool { return file.days.Has(day) })
