@@ -50,22 +50,36 @@ func (b *Bars) VWAP(row int) (price float64, exact bool) {
 	return b.Amount[row] / b.Volume[row], true
 }
 
-// Digest returns a hash that changes whenever a dataset's records for the days do.
-// For reference data it covers all records.
+// Digest returns a hash that changes whenever a dataset's records for the days do. For reference data it covers
+// all records up to the last of the days, and for the calendar and the securities, which are known ahead, all.
+// A day's minute bars give the same hash as their summary. A preview's hash leaves out what it may not see.
 func (p *Panel) Digest(schema *dataset.Schema, days market.Calendar) uint64 {
-	if !schema.IsFlow() {
-		return digestOf(p.references[schema].table)
-	}
-	parts := make([]uint64, 0, 2*len(days))
+	parts := make([]uint64, 0, 2*len(days)+1)
+	known := market.Date(0)
 	for _, day := range days {
-		if schema == dataset.DailyBars {
-			parts = append(parts, uint64(day), p.Bars(day).digest)
-		} else {
-			parts = append(parts, uint64(day), digestOf(p.Day(schema, day)))
+		parts = append(parts, uint64(day))
+		if p.IsPreview(day) && (schema == dataset.IndexStates || schema == dataset.OptionQuotes) {
+			continue
+		}
+		switch known = day; {
+		case schema == dataset.DailyBars:
+			parts = append(parts, p.Bars(day).digest)
+		case schema == dataset.MinuteBars:
+			parts = append(parts, p.digestMinutes(day))
+		case schema.IsFlow():
+			parts = append(parts, digestOf(p.Day(schema, day)))
 		}
 	}
-	return xxh3.Hash(arrow.Uint64Traits.CastToBytes(parts))
+	if schema == dataset.Calendar {
+		known = market.MaxDate
+	}
+	if !schema.IsFlow() {
+		parts = append(parts, uint64(known), digestOf(p.references[schema].table.Between(0, known)))
+	}
+	return combine(parts)
 }
+
+func combine(parts []uint64) uint64 { return xxh3.Hash(arrow.Uint64Traits.CastToBytes(parts)) }
 
 func digestOf(t *dataset.Table) uint64 {
 	var digest uint64

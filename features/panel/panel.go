@@ -4,6 +4,7 @@ package panel
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
@@ -18,6 +19,11 @@ type Panel struct {
 	bars       map[market.Date]*Bars
 	firstBars  map[market.Symbol]market.Date
 	calendar   market.Calendar
+	// minuteDigests hashes each minute's bars when first asked, and summaries stand in for whole days of them.
+	minuteDigests map[int64]func() uint64
+	summaries     map[market.Date]*summary
+	// asOf is the Unix time at which a preview is taken, and otherwise 0.
+	asOf int64
 }
 
 // New returns an empty panel.
@@ -27,6 +33,9 @@ func New() *Panel {
 		references: map[*dataset.Schema]*reference{},
 		bars:       map[market.Date]*Bars{},
 		firstBars:  map[market.Symbol]market.Date{},
+
+		minuteDigests: map[int64]func() uint64{},
+		summaries:     map[market.Date]*summary{},
 	}
 	for _, schema := range dataset.All {
 		if schema.IsFlow() {
@@ -49,8 +58,11 @@ func (p *Panel) Apply(t *dataset.Table) {
 				slice = dataset.Merge(schema, held, slice)
 			}
 			p.flows[schema][key] = slice
-			if schema == dataset.DailyBars {
+			switch schema {
+			case dataset.DailyBars:
 				p.bars[market.Date(key)] = newBars(slice)
+			case dataset.MinuteBars:
+				p.noteMinute(key, slice)
 			}
 		}
 	}
@@ -73,12 +85,15 @@ func (p *Panel) NoteFirstBars(t *dataset.Table) {
 	}
 }
 
-// Forget drops a flow dataset's records on the days for which drop is true.
+// Forget drops a flow dataset's records on the days for which drop is true. Summaries of minute bars stay.
 func (p *Panel) Forget(schema *dataset.Schema, drop func(market.Date) bool) {
 	maps.DeleteFunc(p.flows[schema], func(_ int64, slice *dataset.Table) bool { return drop(slice.Date(0)) })
 	if schema == dataset.DailyBars {
 		maps.DeleteFunc(p.bars, func(day market.Date, _ *Bars) bool { return drop(day) })
 		p.calendar = p.tradingDays()
+	}
+	if schema == dataset.MinuteBars {
+		maps.DeleteFunc(p.minuteDigests, func(end int64, _ func() uint64) bool { return drop(market.DateOfUnix(end)) })
 	}
 }
 
@@ -92,6 +107,27 @@ func (p *Panel) WithBars(day market.Date, bars *dataset.Table) *Panel {
 	return &changed
 }
 
+// Until returns a panel, only to be read, for a preview at a bar's end: it has no later minute bars,
+// and says that the day's closing values are not known yet.
+func (p *Panel) Until(end time.Time) *Panel {
+	changed := *p
+	changed.asOf = end.Unix()
+	return &changed
+}
+
+// IsPreview reports whether the panel is that of a preview of the day.
+func (p *Panel) IsPreview(day market.Date) bool {
+	return p.asOf != 0 && market.DateOfUnix(p.asOf) == day
+}
+
+// lastMinute returns the latest end that a minute bar of the day may have.
+func (p *Panel) lastMinute(day market.Date) int64 {
+	if p.asOf == 0 {
+		return day.Close().Unix()
+	}
+	return min(p.asOf, day.Close().Unix())
+}
+
 // Day returns the records of a flow dataset, other than minute bars, for one day. The table may be empty.
 func (p *Panel) Day(schema *dataset.Schema, day market.Date) *dataset.Table {
 	if slice := p.flows[schema][int64(day)]; slice != nil {
@@ -103,7 +139,7 @@ func (p *Panel) Day(schema *dataset.Schema, day market.Date) *dataset.Table {
 // Minutes returns a day's minute bars, a table for each minute that has any, in order.
 func (p *Panel) Minutes(day market.Date) []*dataset.Table {
 	var minutes []*dataset.Table
-	for end := day.At(9, 0).Unix(); end <= day.Close().Unix(); end += 60 {
+	for end, last := day.At(9, 0).Unix(), p.lastMinute(day); end <= last; end += 60 {
 		if slice := p.flows[dataset.MinuteBars][end]; slice != nil {
 			minutes = append(minutes, slice)
 		}
