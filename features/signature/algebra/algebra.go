@@ -1,0 +1,111 @@
+// Package algebra computes signatures of paths of time and five channels, several paths at a time, for the
+// log-signatures of the ten pairs of channels with time. Nothing allocates once a Workspace is made.
+package algebra
+
+const (
+	// Depth is the level at which signatures are truncated.
+	Depth = 5
+	// Channels counts time, which is the first.
+	Channels = byte(len(Letters))
+	// PairSize is the number of Lyndon words over three letters: 3 + 3 + 8 + 18 + 48.
+	PairSize = 80
+	// Size is the number of coordinates over all pairs.
+	Size = 10 * PairSize
+)
+
+// Vector is a point, a segment or a scale for each channel.
+type Vector [Channels]Lanes
+
+// Tensor is a signature or its logarithm.
+type Tensor []Lanes
+
+// NewTensor returns the signature of a path that has not moved.
+func NewTensor() Tensor {
+	t := make(Tensor, len(compiled().words))
+	t.Reset()
+	return t
+}
+
+// Reset makes t the signature of a path that has not moved.
+func (t Tensor) Reset() {
+	clear(t)
+	t[0] = Broadcast(1)
+}
+
+// Column is one coordinate of one pair's log-signature.
+type Column struct {
+	Word  string // in Letters
+	Index int    // in the Tensor that Log gives; pairs share the words that use at most one of their channels
+}
+
+// Columns returns Size coordinates: pair by pair (open and high, open and low, …), shorter words first.
+func Columns() []Column {
+	p := compiled()
+	columns := make([]Column, len(p.columns))
+	for i, w := range p.columns {
+		columns[i] = Column{Word: spell(w), Index: int(p.index[w])}
+	}
+	return columns
+}
+
+// Workspace is the scratch memory of one goroutine.
+type Workspace struct {
+	*programs
+	horners, inner Tensor
+	fractions      [Depth * Channels]Lanes
+	scales         []Lanes
+}
+
+// NewWorkspace returns a Workspace.
+func NewWorkspace() *Workspace {
+	p := compiled()
+	return &Workspace{programs: p, horners: NewTensor(), inner: NewTensor(), scales: make([]Lanes, len(p.multiples)+1)}
+}
+
+// Extend appends a straight segment x to a path: s becomes s ⊗ exp(x).
+func (w *Workspace) Extend(s Tensor, x *Vector) {
+	for n := 1; n <= Depth; n++ {
+		part := Broadcast(1 / float64(n))
+		for channel := range Channels {
+			w.fractions[fraction(channel, n)] = times(&x[channel], &part)
+		}
+	}
+	w.horners[0] = Broadcast(1)
+	for k := Depth; k > 0; k-- { // each level reads the lower ones as they were
+		run(w.horner[k], w.horners, s, w.horners, w.fractions[:])
+		run(w.grow[k], s, s, w.horners, w.fractions[:])
+	}
+}
+
+// Multiply appends another path by Chen's identity: s becomes s ⊗ next. They must not be the same.
+func (w *Workspace) Multiply(s, next Tensor) { run(w.product, s, s, s, next) }
+
+// Scale sets dst to the signature, or logarithm, of src's path with each channel multiplied by a factor.
+// They may be the same.
+func (w *Workspace) Scale(dst, src Tensor, by *Vector) {
+	w.scales[0] = Broadcast(1)
+	for _, t := range w.multiples {
+		w.scales[t.at] = times(&w.scales[t.left], &by[t.right])
+	}
+	for i, monomial := range w.monomials {
+		dst[i] = times(&src[i], &w.scales[monomial])
+	}
+}
+
+// Log sets dst to the logarithm of s in the Lyndon basis, to be read at Columns. They must not be the same.
+func (w *Workspace) Log(dst, s Tensor) {
+	outer, inner := dst, w.inner // they swap an even number of times before the last factor, as Depth is odd
+	inner[0] = Broadcast(logCoefficient(Depth))
+	for k := Depth - 1; k >= 0; k-- {
+		clear(outer)
+		run(w.series[k], outer, outer, s, inner)
+		if k > 0 {
+			outer[0] = Broadcast(logCoefficient(k))
+		}
+		outer, inner = inner, outer
+	}
+	run(w.toBasis, dst, dst, dst, w.weights)
+}
+
+// logCoefficient is that of X to the k in log(1 + X).
+func logCoefficient(k int) float64 { return float64(2*(k%2)-1) / float64(k) }

@@ -1,0 +1,114 @@
+package algebra
+
+import (
+	"slices"
+	"sync"
+)
+
+// programs are the operations on signatures, worked out once as lists of terms.
+type programs struct {
+	// words are those whose coefficients a Tensor holds: the parts of the Lyndon words, since no others reach the
+	// logarithm's coordinates. A word of time and one channel is held once for all the pairs that share it.
+	words   []word
+	index   map[word]uint16
+	columns []word // each pair's Lyndon words in turn
+
+	// horner[k] and grow[k] extend the words of length k by a segment.
+	horner, grow [Depth + 1][]term
+	product      []term
+	// series[k] is the logarithm's k-th nested factor.
+	series [Depth][]term
+	// toBasis turns the coefficients of Lyndon words into those of their brackets, with weights.
+	toBasis []term
+	weights []Lanes
+	// monomials[i] is, in a list of products of the channels' scales, the one that word i takes;
+	// multiples builds that list.
+	monomials []uint16
+	multiples []term
+}
+
+var compiled = sync.OnceValue(func() *programs {
+	p := &programs{index: map[word]uint16{}}
+	for first := byte(1); first < Channels; first++ {
+		for second := first + 1; second < Channels; second++ {
+			p.columns = append(p.columns, lyndonWords(word([]byte{0, first, second}))...)
+		}
+	}
+	lyndon := slices.Compact(slices.SortedFunc(slices.Values(p.columns), shorterFirst))
+	p.words = prefixes(suffixes(lyndon))
+	for i, w := range p.words {
+		p.index[w] = uint16(i)
+	}
+	p.compileExtension()
+	for _, w := range slices.Backward(p.words) { // longest first, so that the shorter ones are still as they were
+		p.product = p.appendSplits(p.product, w, 0, len(w)-1)
+	}
+	p.compileLogarithm(lyndon)
+	p.compileScaling()
+	return p
+})
+
+// appendSplits adds a term for each way to cut a word in two with a first part of least to most letters.
+func (p *programs) appendSplits(terms []term, w word, least, most int) []term {
+	for at := least; at <= most; at++ {
+		terms = append(terms, term{p.index[w], p.index[w[:at]], p.index[w[at:]]})
+	}
+	return terms
+}
+
+// fraction is where Extend keeps a channel's increment divided by n.
+func fraction(channel byte, n int) uint16 { return uint16(n-1)*uint16(Channels) + uint16(channel) }
+
+// compileExtension uses Horner's rule. For words of length k, h(∅) = 1 and h(ua) = S(ua) + h(u)·x(a) / (k − |u|).
+func (p *programs) compileExtension() {
+	for k := 1; k <= Depth; k++ {
+		level := slices.DeleteFunc(slices.Clone(p.words), func(w word) bool { return len(w) != k })
+		for _, w := range prefixes(level)[1:] {
+			last := len(w) - 1
+			t := term{p.index[w], p.index[w[:last]], fraction(w[last], k-last)}
+			if len(w) < k {
+				p.horner[k] = append(p.horner[k], t)
+			} else {
+				p.grow[k] = append(p.grow[k], t)
+			}
+		}
+	}
+}
+
+// compileLogarithm nests log(1 + X) as X(1 + X(−1/2 + X(1/3 + …))), each factor on just the words that are read.
+func (p *programs) compileLogarithm(lyndon []word) {
+	needed := lyndon
+	for k := range Depth {
+		var tails []word
+		for _, w := range needed {
+			if w != "" {
+				p.series[k], tails = p.appendSplits(p.series[k], w, 1, len(w)), append(tails, w[1:])
+			}
+		}
+		needed = suffixes(tails)
+	}
+	// A bracket expands to its own word and later ones, so the change of basis is triangular.
+	for i, w := range lyndon {
+		expanded := bracket(w)
+		for _, later := range lyndon[i+1:] {
+			if weight := expanded[later]; weight != 0 {
+				p.toBasis = append(p.toBasis, term{p.index[later], p.index[w], uint16(len(p.weights))})
+				p.weights = append(p.weights, Broadcast(-weight))
+			}
+		}
+	}
+}
+
+func (p *programs) compileScaling() {
+	known := map[word]uint16{"": 0}
+	for _, w := range p.words {
+		letters := word(slices.Sorted(slices.Values([]byte(w))))
+		for n := 1; n <= len(letters); n++ {
+			if _, found := known[letters[:n]]; !found {
+				known[letters[:n]] = uint16(len(known))
+				p.multiples = append(p.multiples, term{known[letters[:n]], known[letters[:n-1]], uint16(letters[n-1])})
+			}
+		}
+		p.monomials = append(p.monomials, known[letters])
+	}
+}
