@@ -1,0 +1,94 @@
+package formula
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/dailyalpha/dailyalpha/features"
+	"github.com/dailyalpha/dailyalpha/features/panel"
+	"github.com/dailyalpha/dailyalpha/market"
+	"github.com/dailyalpha/dailyalpha/market/run"
+)
+
+// batchDays bounds the memory of a call with many days. Where batches are cut changes no value.
+const batchDays = 32
+
+// Day is a program's result for one universe.
+type Day struct {
+	// Columns has, for each output, a value for each stock: a finite number or NaN.
+	Columns [][]float64
+	// Lacks has, for each output, the inputs that are absent. Absences puts them into words.
+	Lacks [][]string
+	// Degraded says what is wrong with the bars.
+	Degraded []run.Degradation
+}
+
+// Evaluate gives visit the result for each universe, with its index, in order of date. A day's values do not depend
+// on the other days, on the other stocks of its universe, or on what the panel holds outside its Lookback.
+// Days with less history than that are degraded, and with less than required they are an error.
+func (g *Program) Evaluate(p *panel.Panel, universes []features.Universe, required int, visit func(i int, day Day) error) error {
+	order, windows := make([]int, len(universes)), make([]market.Calendar, len(universes))
+	for i, u := range universes {
+		days, err := p.DaysWithin(u.Date, g.Lookback, required)
+		if err != nil {
+			return err
+		}
+		order[i], windows[i] = i, days
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(universes[a].Date, universes[b].Date) })
+	for len(order) > 0 {
+		// Days whose windows join up share a span, which then has bars throughout.
+		n := 1
+		for n < min(len(order), batchDays) && windows[order[n]][0] <= p.Calendar().NextOpen(universes[order[n-1]].Date) &&
+			(len(windows[order[n]]) == g.Lookback || windows[order[n]][0] == windows[order[0]][0]) {
+			n++
+		}
+		s := g.newSpan(p, p.Calendar().Between(windows[order[0]][0], universes[order[n-1]].Date))
+		if err := g.evaluateBatch(s, universes, order[:n], visit); err != nil {
+			return err
+		}
+		order = order[n:]
+	}
+	return nil
+}
+
+func (g *Program) evaluateBatch(s *span, universes []features.Universe, batch []int, visit func(int, Day) error) error {
+	requests, days := make([]request, len(batch)), make([]Day, len(batch))
+	continuity := s.panel.Continuity(s.days)
+	for k, i := range batch {
+		u := universes[i]
+		d, _ := slices.BinarySearch(s.days, u.Date)
+		if err := checkTraded(u, s.bars[d]); err != nil {
+			return err
+		}
+		degraded, err := continuity.Judge(max(0, d+1-g.Lookback), d)
+		if err != nil {
+			return err
+		}
+		requests[k] = request{day: d, symbols: u.Symbols}
+		days[k] = Day{Degraded: append(degraded, g.shortcomings(s, d)...), Lacks: g.lacks(s, requests[k])}
+	}
+	for _, c := range g.sections {
+		s.evaluateSection(c, g.needs[c.node], requests)
+	}
+	g.final.answer(s, requests)
+	for k, i := range batch {
+		days[k].Columns = requests[k].columns
+		if err := visit(i, days[k]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkTraded(u features.Universe, bars *panel.Bars) error {
+	row := 0
+	for _, symbol := range u.Symbols {
+		if !panel.Seek(bars.Symbols, &row, symbol) {
+			return fmt.Errorf("the universe of %s is out of order, or has %s, which has no bar on that day", u.Date, symbol)
+		}
+		row++
+	}
+	return nil
+}

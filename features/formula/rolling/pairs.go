@@ -1,0 +1,60 @@
+package rolling
+
+import "math"
+
+// scatter describes pairs by their sums of squares and products about their means.
+type scatter struct {
+	n, xx, xy, yy float64
+	lastX, lastY  float64 // the last pair less the means
+}
+
+func scatterOf(x, y []float64) scatter {
+	y = y[:len(x)]
+	n, originX, originY := float64(len(x)), x[len(x)-1], y[len(x)-1]
+	var sumX, sumY, xx, xy, yy float64
+	for i, value := range x {
+		a, b := value-originX, y[i]-originY
+		sumX, sumY, xx, xy, yy = sumX+a, sumY+b, xx+a*a, xy+a*b, yy+b*b
+	}
+	meanX, meanY := sumX/n, sumY/n
+	return scatter{n, xx - sumX*meanX, xy - sumX*meanY, yy - sumY*meanY, -meanX, -meanY}
+}
+
+func (s scatter) correlation() float64 {
+	if min(s.xx, s.yy) <= flatDeviation*flatDeviation*(s.n-1) {
+		return math.NaN()
+	}
+	return s.xy / math.Sqrt(s.xx*s.yy)
+}
+
+// Cov returns the sample covariance (n − 1) of two series, or NaN for one pair.
+func Cov(w *Window) float64 {
+	s := scatterOf(w.Series[0], w.Series[1])
+	return s.xy / (s.n - 1)
+}
+
+// Corr returns the correlation of two series, or NaN if the deviation of either is at most 2e-5.
+func Corr(w *Window) float64 { return scatterOf(w.Series[0], w.Series[1]).correlation() }
+
+// Slope returns the change a day of the least-squares line through the values, or NaN for one. It takes Time marks.
+func Slope(w *Window) float64 {
+	s := scatterOf(w.Marks, w.Series[0])
+	return s.xy / s.xx
+}
+
+// Rsquare returns that line's R², or NaN if the values' deviation is at most 2e-5. It takes Time marks.
+func Rsquare(w *Window) float64 {
+	r := scatterOf(w.Marks, w.Series[0]).correlation()
+	return r * r
+}
+
+// Resi returns how far today's value is above that line, or NaN if it is missing or alone. It takes Time marks.
+func Resi(w *Window) float64 {
+	if !w.hasToday() {
+		return math.NaN()
+	}
+	s := scatterOf(w.Marks, w.Series[0])
+	return s.lastY - s.xy/s.xx*s.lastX
+}
+
+func (w *Window) hasToday() bool { return w.Marks[len(w.Marks)-1] == 0 }
