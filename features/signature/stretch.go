@@ -116,7 +116,7 @@ func (t *trail) append(w *workspace, d *dayPath) {
 }
 
 // logSignature returns that of the z-scored path from a zero basepoint, with time running from 0 to 1.
-// It is valid until the workspace is used again.
+// It spoils the trail, and is valid until the workspace is used again.
 func (t *trail) logSignature(w *workspace) algebra.Tensor {
 	fromMean := t.first
 	fromMean[timeChannel] = algebra.Broadcast(1)
@@ -128,10 +128,8 @@ func (t *trail) logSignature(w *workspace) algebra.Tensor {
 		fromMean[volumeChannel][lane] -= t.volume[lane].mean
 		priceScale[lane], volumeScale[lane] = t.prices[lane].scale(), t.volume[lane].scale()
 	}
-	w.spare.Reset()
-	w.Extend(w.spare, &fromMean)
-	w.Multiply(w.spare, t.signature)
-	w.Log(w.log, w.spare)
+	w.Precede(t.signature, &fromMean)
+	w.Log(w.log, t.signature)
 	by := scaling(algebra.Broadcast(1/float64(t.points)), priceScale, volumeScale)
 	w.Scale(w.log, w.log, &by)
 	return w.log

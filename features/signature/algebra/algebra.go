@@ -63,32 +63,37 @@ func NewWorkspace() *Workspace {
 }
 
 // Extend appends a straight segment x to a path: s becomes s ⊗ exp(x).
-func (w *Workspace) Extend(s Tensor, x *Vector) {
+func (w *Workspace) Extend(s Tensor, x *Vector) { w.join(&w.after, s, x) }
+
+// Precede puts a straight segment x before a path: s becomes exp(x) ⊗ s.
+func (w *Workspace) Precede(s Tensor, x *Vector) { w.join(&w.before, s, x) }
+
+func (w *Workspace) join(side *joining, s Tensor, x *Vector) {
 	for n := 1; n <= Depth; n++ {
 		part := Broadcast(1 / float64(n))
 		for channel := range Channels {
-			w.fractions[fraction(channel, n)] = times(&x[channel], &part)
+			multiply(&w.fractions[fraction(channel, n)], &x[channel], &part)
 		}
 	}
 	w.horners[0] = Broadcast(1)
 	for k := Depth; k > 0; k-- { // each level reads the lower ones as they were
-		run(w.horner[k], w.horners, s, w.horners, w.fractions[:])
-		run(w.grow[k], s, s, w.horners, w.fractions[:])
+		run(side.horner[k], w.horners, s, w.horners, w.fractions[:])
+		run(side.grow[k], s, s, w.horners, w.fractions[:])
 	}
 }
 
 // Multiply appends another path by Chen's identity: s becomes s ⊗ next. They must not be the same.
-func (w *Workspace) Multiply(s, next Tensor) { run(w.product, s, s, s, next) }
+func (w *Workspace) Multiply(s, next Tensor) { accumulate(w.product, s, s, next) }
 
 // Scale sets dst to the signature, or logarithm, of src's path with each channel multiplied by a factor.
 // They may be the same.
 func (w *Workspace) Scale(dst, src Tensor, by *Vector) {
 	w.scales[0] = Broadcast(1)
 	for _, t := range w.multiples {
-		w.scales[t.at] = times(&w.scales[t.left], &by[t.right])
+		multiply(&w.scales[t.at], &w.scales[t.left], &by[t.right])
 	}
 	for i, monomial := range w.monomials {
-		dst[i] = times(&src[i], &w.scales[monomial])
+		multiply(&dst[i], &src[i], &w.scales[monomial])
 	}
 }
 
@@ -98,13 +103,13 @@ func (w *Workspace) Log(dst, s Tensor) {
 	inner[0] = Broadcast(logCoefficient(Depth))
 	for k := Depth - 1; k >= 0; k-- {
 		clear(outer)
-		run(w.series[k], outer, outer, s, inner)
+		accumulate(w.series[k], outer, s, inner)
 		if k > 0 {
 			outer[0] = Broadcast(logCoefficient(k))
 		}
 		outer, inner = inner, outer
 	}
-	run(w.toBasis, dst, dst, dst, w.weights)
+	accumulate(w.toBasis, dst, dst, w.weights)
 }
 
 // logCoefficient is that of X to the k in log(1 + X).

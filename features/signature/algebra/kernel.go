@@ -12,7 +12,7 @@ func Broadcast(x float64) Lanes { return Lanes{x, x, x, x, x, x, x, x} }
 // term is one step of a program: dst[at] = base[at] + x[left]·y[right].
 type term struct{ at, left, right uint16 }
 
-// run is the one kernel: every operation on signatures is a list of terms. The slices may be the same.
+// run carries out terms in order. The slices may be the same.
 func run(terms []term, dst, base, x, y []Lanes) {
 	base = base[:len(dst)]
 	for _, t := range terms {
@@ -28,6 +28,29 @@ func run(terms []term, dst, base, x, y []Lanes) {
 	}
 }
 
-func times(x, y *Lanes) Lanes {
-	return Lanes{x[0] * y[0], x[1] * y[1], x[2] * y[2], x[3] * y[3], x[4] * y[4], x[5] * y[5], x[6] * y[6], x[7] * y[7]}
+// accumulate is run with dst as its base. It keeps a sum in registers while terms in a row add to it, so none of
+// them may read a sum that an earlier one of the same row has changed.
+func accumulate(terms []term, dst, x, y []Lanes) {
+	for i := 0; i < len(terms); {
+		at := terms[i].at
+		d := &dst[at]
+		d0, d1, d2, d3, d4, d5, d6, d7 := d[0], d[1], d[2], d[3], d[4], d[5], d[6], d[7]
+		for ; i < len(terms) && terms[i].at == at; i++ {
+			l, r := &x[terms[i].left], &y[terms[i].right]
+			d0 += l[0] * r[0]
+			d1 += l[1] * r[1]
+			d2 += l[2] * r[2]
+			d3 += l[3] * r[3]
+			d4 += l[4] * r[4]
+			d5 += l[5] * r[5]
+			d6 += l[6] * r[6]
+			d7 += l[7] * r[7]
+		}
+		d[0], d[1], d[2], d[3], d[4], d[5], d[6], d[7] = d0, d1, d2, d3, d4, d5, d6, d7
+	}
+}
+
+func multiply(dst, x, y *Lanes) {
+	dst[0], dst[1], dst[2], dst[3] = x[0]*y[0], x[1]*y[1], x[2]*y[2], x[3]*y[3]
+	dst[4], dst[5], dst[6], dst[7] = x[4]*y[4], x[5]*y[5], x[6]*y[6], x[7]*y[7]
 }

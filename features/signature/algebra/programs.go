@@ -13,9 +13,8 @@ type programs struct {
 	index   map[word]uint16
 	columns []word // each pair's Lyndon words in turn
 
-	// horner[k] and grow[k] extend the words of length k by a segment.
-	horner, grow [Depth + 1][]term
-	product      []term
+	after, before joining
+	product       []term
 	// series[k] is the logarithm's k-th nested factor.
 	series [Depth][]term
 	// toBasis turns the coefficients of Lyndon words into those of their brackets, with weights.
@@ -26,6 +25,9 @@ type programs struct {
 	monomials []uint16
 	multiples []term
 }
+
+// joining adds a segment at one end of a path: horner[k] and then grow[k] bring the words of length k up to date.
+type joining struct{ horner, grow [Depth + 1][]term }
 
 var compiled = sync.OnceValue(func() *programs {
 	p := &programs{index: map[word]uint16{}}
@@ -39,7 +41,8 @@ var compiled = sync.OnceValue(func() *programs {
 	for i, w := range p.words {
 		p.index[w] = uint16(i)
 	}
-	p.compileExtension()
+	p.after = p.compileJoining(prefixes, func(w word) (word, byte) { return w[:len(w)-1], w[len(w)-1] })
+	p.before = p.compileJoining(suffixes, func(w word) (word, byte) { return w[1:], w[0] })
 	for _, w := range slices.Backward(p.words) { // longest first, so that the shorter ones are still as they were
 		p.product = p.appendSplits(p.product, w, 0, len(w)-1)
 	}
@@ -56,23 +59,25 @@ func (p *programs) appendSplits(terms []term, w word, least, most int) []term {
 	return terms
 }
 
-// fraction is where Extend keeps a channel's increment divided by n.
+// fraction is where a joining finds a channel's increment divided by n.
 func fraction(channel byte, n int) uint16 { return uint16(n-1)*uint16(Channels) + uint16(channel) }
 
-// compileExtension uses Horner's rule. For words of length k, h(∅) = 1 and h(ua) = S(ua) + h(u)·x(a) / (k − |u|).
-func (p *programs) compileExtension() {
+// compileJoining uses Horner's rule. For words of length k, h(∅) = 1 and h(ua) = S(ua) + h(u)·x(a) / (k − |u|),
+// or its mirror image: peel takes a letter off one end of a word, and parts gives all that repeating that leaves.
+func (p *programs) compileJoining(parts func([]word) []word, peel func(word) (word, byte)) (j joining) {
 	for k := 1; k <= Depth; k++ {
 		level := slices.DeleteFunc(slices.Clone(p.words), func(w word) bool { return len(w) != k })
-		for _, w := range prefixes(level)[1:] {
-			last := len(w) - 1
-			t := term{p.index[w], p.index[w[:last]], fraction(w[last], k-last)}
+		for _, w := range parts(level)[1:] {
+			rest, letter := peel(w)
+			t := term{p.index[w], p.index[rest], fraction(letter, k-len(rest))}
 			if len(w) < k {
-				p.horner[k] = append(p.horner[k], t)
+				j.horner[k] = append(j.horner[k], t)
 			} else {
-				p.grow[k] = append(p.grow[k], t)
+				j.grow[k] = append(j.grow[k], t)
 			}
 		}
 	}
+	return j
 }
 
 // compileLogarithm nests log(1 + X) as X(1 + X(−1/2 + X(1/3 + …))), each factor on just the words that are read.
