@@ -85,3 +85,15 @@ func TestFilesAreNamedRelativeToTheSettings(t *testing.T) {
 		t.Errorf("got %q, %v", got.ClickHouse.Password.File, err)
 	}
 }
+
+func TestTheManualShowsTheDefaults(t *testing.T) {
+	page, err := os.ReadFile("../docs/settings.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, shown, _ := strings.Cut(string(page), "```yaml\n")
+	shown, _, _ = strings.Cut(shown, "```")
+	if got, err := Parse([]byte(shown)); err != nil || shown == "" || !reflect.DeepEqual(got, Default()) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

@@ -53,7 +53,7 @@ func (d Date) MonthEnd() Date { return (d.MonthStart() + 31).MonthStart() - 1 }
 
 // IsWeekend reports whether d is a Saturday or a Sunday, on which the exchanges never open.
 func (d Date) IsWeekend() bool {
-	day := d.UTC().Weekday()
+	day := time.Weekday((d%7 + 7 + Date(time.Thursday)) % 7) // day 0 was a Thursday
 	return day == time.Saturday || day == time.Sunday
 }
 

@@ -56,19 +56,22 @@ func homeExchange(code int) Exchange {
 	return 0
 }
 
-func (s Symbol) String() string {
+func (s Symbol) String() string { return string(s.AppendTo(make([]byte, 0, len("600000.SH")))) }
+
+// AppendTo appends the symbol's text.
+func (s Symbol) AppendTo(text []byte) []byte {
 	if s == Cash {
-		return "CASH"
+		return append(text, "CASH"...)
 	}
 	digits := [7]byte{6: '.'}
 	for i, code := 5, s.Code(); i >= 0; i, code = i-1, code/10 {
 		digits[i] = byte('0' + code%10)
 	}
-	return string(digits[:]) + suffixes[s.Exchange()]
+	return append(append(text, digits[:]...), suffixes[s.Exchange()]...)
 }
 
 // MarshalText writes the symbol as 600000.SH.
-func (s Symbol) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+func (s Symbol) MarshalText() ([]byte, error) { return s.AppendTo(nil), nil }
 
 // UnmarshalText reads any spelling that ParseSymbol does.
 func (s *Symbol) UnmarshalText(text []byte) (err error) {
@@ -79,31 +82,37 @@ func (s *Symbol) UnmarshalText(text []byte) (err error) {
 // ParseSymbol reads 600000.SH, 600000.XSHG, 600000.SS, sh600000 or sh.600000, in either letter case.
 // A bare code, even one that a spreadsheet has stripped of its zeros, is taken as the A-share of that code.
 func ParseSymbol(text string) (Symbol, error) {
-	spelt := strings.TrimPrefix(strings.TrimSpace(text), "'")
-	start := strings.IndexAny(spelt, "0123456789")
-	if start < 0 {
+	spelt, start := strings.TrimPrefix(strings.TrimSpace(text), "'"), 0
+	for start < len(spelt) && !isDigit(spelt[start]) {
+		start++
+	}
+	if start == len(spelt) {
 		if strings.EqualFold(spelt, "CASH") {
 			return Cash, nil
 		}
 		return 0, badSymbol(text)
 	}
 	code, end := 0, start
-	for ; end < len(spelt) && end-start < 6 && spelt[end] >= '0' && spelt[end] <= '9'; end++ {
+	for ; end < len(spelt) && end-start < 6 && isDigit(spelt[end]); end++ {
 		code = code*10 + int(spelt[end]-'0')
 	}
 	prefix, suffix := spelt[:start], spelt[end:]
-	exchange := homeExchange(code)
-	if prefix != "" || suffix != "" {
-		if end-start != 6 || prefix != "" && suffix != "" {
-			return 0, badSymbol(text)
-		}
-		exchange = exchangeNamed(prefix + suffix)
+	var exchange Exchange
+	switch {
+	case prefix == "" && suffix == "":
+		exchange = homeExchange(code)
+	case end-start == 6 && prefix == "":
+		exchange = exchangeNamed(suffix)
+	case end-start == 6 && suffix == "":
+		exchange = exchangeNamed(prefix)
 	}
 	if exchange == 0 {
 		return 0, badSymbol(text)
 	}
 	return NewSymbol(code, exchange), nil
 }
+
+func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
 func exchangeNamed(name string) Exchange {
 	switch name { // the canonical spellings are nearly all that is ever read

@@ -122,9 +122,13 @@ func (b Batch) scoreMonth(ctx context.Context, s *scoring, history *History, day
 		b.Committed(runs)
 	}
 	failure = cmp.Or(failure, s.saveICs())
+	// What a standby has stored is owed only should it be elected, and is not this batch's to send.
+	may := func(p store.Publication) bool {
+		return b.Settings.Live.Election == "" || slices.ContainsFunc(runs, func(r *run.Run) bool { return r.ID == p.RunID })
+	}
 	for _, to := range b.Sinks {
 		// One sink's failure does not keep the runs from the others.
-		failure = cmp.Or(failure, (&courier{workspace: b.Workspace, sink: to}).deliver(ctx))
+		failure = cmp.Or(failure, (&courier{workspace: b.Workspace, sink: to, may: may}).deliver(ctx))
 	}
 	return failure
 }

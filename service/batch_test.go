@@ -126,6 +126,13 @@ func TestAModelThatFailsIsLeftOutAndNamed(t *testing.T) {
 	}
 }
 
+func TestAStrayRecordIsNotTheLatestDay(t *testing.T) {
+	stray := simulated.Table(dataset.DailyBars).Between(days[100], days[100]).Slice(0, 1)
+	if runs := must.Get(score(newSetup(t, append(simulated.Until(days[historyDays]), stray)...), 0, 0)); len(runs) != 1 || runs[days[historyDays]] == nil {
+		t.Errorf("got %v", runs)
+	}
+}
+
 func TestAVoteShortOfHistorySaysSo(t *testing.T) {
 	if r := scoreDay(newSetup(t, simulated.Until(days[35])...), days[35]); !slices.Equal(reasons(r), []run.Reason{run.ShortHistory}) || r.Models[0].Weight != 0.5 {
 		t.Errorf("got %+v", r.Header)

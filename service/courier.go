@@ -21,7 +21,7 @@ type courier struct {
 	workspace *store.Workspace
 	sink      sink.Sink
 	// may, if set, is asked before each send.
-	may func() bool
+	may func(store.Publication) bool
 	// inMemory, if set, may have a run at hand that would otherwise be read back.
 	inMemory func(id string) *run.Run
 }
@@ -69,11 +69,8 @@ func (c *courier) deliver(ctx context.Context) error {
 func (c *courier) sendOwed(ctx context.Context, snapshot *store.Snapshot) (settled map[time.Time]bool, failure error) {
 	settled = map[time.Time]bool{}
 	for _, p := range snapshot.Publications {
-		if !c.isOwed(p) {
+		if !c.isOwed(p) || c.may != nil && !c.may(p) {
 			continue
-		}
-		if c.may != nil && !c.may() {
-			break
 		}
 		r, err := c.read(snapshot, p)
 		if err != nil { // it stays owed, in case the file is restored

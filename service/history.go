@@ -16,7 +16,7 @@ import (
 )
 
 // ErrNoBars says that a workspace has nothing to work on.
-var ErrNoBars = errors.New(`the workspace has no daily bars; add some with "dailyalpha import daily_bars PATH", or choose it with --dir`)
+var ErrNoBars = errors.New(`the workspace has no daily bars, or too few stocks to rank; add some with "dailyalpha import daily_bars PATH", or choose it with --dir`)
 
 // Reach is what some work on a day reads.
 type Reach struct {
@@ -60,13 +60,20 @@ func openHistory(snapshot *store.Snapshot) (*History, error) {
 // Snapshot returns the state of the workspace that the history reads.
 func (h *History) Snapshot() *store.Snapshot { return h.snapshot }
 
-// Span returns the dates of the first and last daily bars.
+// Span returns the first and last days that have bars, passing over any stray record with a later date.
 func (h *History) Span() (first, last market.Date, err error) {
 	pieces := h.snapshot.Pieces(dataset.DailyBars)
-	if len(pieces) == 0 {
-		return 0, 0, ErrNoBars
+	for _, piece := range slices.Backward(pieces) {
+		if err := h.load(h.unloaded(func(other store.Piece) bool { return other.Schema == piece.Schema && other.Name == piece.Name })); err != nil {
+			return 0, 0, err
+		}
+		for day := piece.Last; day >= piece.First; day-- {
+			if len(h.Panel.Bars(day).Symbols) >= panel.MinQuorum {
+				return pieces[0].First, day, nil
+			}
+		}
 	}
-	return pieces[0].First, pieces[len(pieces)-1].Last, nil
+	return 0, 0, ErrNoBars
 }
 
 // Walk visits the trading days between two dates, a month of them at a time, with all that they reach loaded.

@@ -28,10 +28,11 @@ type intake struct {
 	partitions map[string]broker.Partition
 	rejects    *rejects
 
-	feed    store.Feed
-	pending []*dataset.Table
-	rows    int
-	moved   bool // whether the offsets are ahead of the committed ones
+	feed     store.Feed
+	pending  []*dataset.Table
+	rows     int
+	lastRead time.Time
+	moved    bool // whether the offsets are ahead of the committed ones
 }
 
 func newIntake(l *Live, stored store.Feed) *intake {
@@ -82,7 +83,8 @@ func (in *intake) read(ctx context.Context, wait time.Duration, thorough bool, p
 		return nil, err
 	}
 	batches, refused := make([]engine.Batch, len(round)), make([][]ingest.Reject, len(round))
-	today := market.DateOf(now())
+	readAt := now()
+	today := market.DateOf(readAt)
 	parallel.Do(len(round), func(i int) {
 		batches[i] = engine.Batch{Partition: round[i].String(), CaughtUp: round[i].CaughtUp}
 		if len(round[i].Messages) > 0 {
@@ -94,6 +96,7 @@ func (in *intake) read(ctx context.Context, wait time.Duration, thorough bool, p
 		in.moveTo(fetched.Partition, fetched.Next)
 		if t := batches[i].Table; t != nil && t.Len() > 0 {
 			in.hold(t)
+			in.lastRead = readAt
 		}
 		for _, reject := range refused[i] {
 			in.feed.Refused[reject.Reason]++

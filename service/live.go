@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"go.uber.org/zap"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/dailyalpha/dailyalpha/engine"
 	"github.com/dailyalpha/dailyalpha/ingest/broker"
@@ -51,12 +50,12 @@ type session struct {
 	reach     Reach // what the history is kept to
 	intake    *intake
 	publisher *publisher
+	compactor *compactor
 
 	imports                int // the workspace's count when the history was loaded
 	committedAt, checkedAt time.Time
 	reading, storing, held notice
 	failures               map[store.Slot]string // the last error logged for each
-	compaction             errgroup.Group        // one at a time, in the background
 	unstored               bool                  // a task was given up half done
 }
 
@@ -100,8 +99,8 @@ func (s *session) serve(ctx context.Context) error {
 	defer resign()
 	s.publisher = startPublisher(s.Workspace, s.Sinks, s.Elect != nil, s.Log)
 	defer s.publisher.stop()
-	s.compaction.SetLimit(1)
-	defer s.compaction.Wait() //nolint:errcheck // it logs its own
+	s.compactor = newCompactor(s.Workspace, s.Log)
+	defer s.compactor.wait()
 
 	s.Log.Info("serving", zap.String("workspace", s.Workspace.Dir()))
 	var err error
@@ -174,6 +173,7 @@ func (s *session) tidy(ctx context.Context) error {
 			return err
 		}
 	}
+	s.compactor.startIfDue(now, s.intake.lastRead)
 	if now.Sub(s.checkedAt) < importsCheckedEvery {
 		return nil
 	}

@@ -91,7 +91,7 @@ func (p *publisher) serve(ctx context.Context, c *courier, wake <-chan struct{})
 	for last := false; ; {
 		var err error
 		if term := p.term.Load(); term != 0 {
-			c.may = func() bool { return p.term.Load() == term }
+			c.may = func(store.Publication) bool { return p.term.Load() == term }
 			if p.elected && term != settledTerm {
 				err = c.takeOver(ctx)
 			}

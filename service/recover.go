@@ -1,8 +1,8 @@
 package service
 
 import (
-	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"go.uber.org/zap"
@@ -40,8 +40,10 @@ func (s *session) recover() error {
 		}
 	}
 	s.scoring.models.refused = func(err error) { s.Log.Error("a bundle is refused, and an earlier one serves", zap.Error(err)) }
-	if _, last, err := s.history.Span(); err == nil {
-		s.prepare(cmp.Or(progress.Day, s.history.Panel.Calendar().NextOpen(last)))
+	if progress.Day != 0 {
+		s.prepare(progress.Day)
+	} else if _, last, err := s.history.Span(); err == nil {
+		s.prepare(s.history.Panel.Calendar().NextOpen(last))
 	}
 	return nil
 }
@@ -53,8 +55,12 @@ func (s *session) loadHistory(snapshot *store.Snapshot) error {
 		return err
 	}
 	progress := s.engine.Progress()
-	_, last, _ := history.Span() // an empty workspace fills from the feed
-	latest := cmp.Or(progress.Day, last)
+	latest := progress.Day
+	if latest == 0 {
+		if _, latest, err = history.Span(); err != nil && !errors.Is(err, ErrNoBars) { // an empty one fills from the feed
+			return err
+		}
+	}
 	first := latest
 	for day := range progress.Days {
 		if day < progress.Day && len(s.engine.Owed(day)) > 0 {

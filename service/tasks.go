@@ -38,6 +38,7 @@ func (s *session) do(ctx context.Context, task engine.Task) error {
 	})
 	err := s.publish(ctx, task.View, signals)
 	if err == nil && task.View.Kind == run.Final && task.View.Date == s.engine.Progress().Day {
+		s.compactor.want(task.View.Date, s.Now())
 		err = s.publish(ctx, task.View, s.scoring.shadows(task.View.Date)) // after the signals, so as not to delay them
 	}
 	return err
@@ -155,21 +156,8 @@ func (s *session) openDay(ctx context.Context, day market.Date) error {
 		}
 	}
 	s.prepare(day)
-	s.compaction.TryGo(func() error {
-		s.compact(day)
-		return nil
-	})
+	s.compactor.want(day-1, s.Now())
 	return nil
-}
-
-// compact rewrites the feed's small files as one a piece, but for the minute bars that are still arriving.
-func (s *session) compact(open market.Date) {
-	err := compactWorkspace(s.Workspace, func(piece store.Piece) bool {
-		return len(piece.Files) > 1 && (piece.Schema != dataset.MinuteBars || piece.Last < open)
-	})
-	if err != nil {
-		s.Log.Warn("compacting failed, and will be tried again", zap.Error(err))
-	}
 }
 
 // stop commits what has been read, and leaves the datasets compact for other tools.
@@ -182,7 +170,7 @@ func (s *session) stop() error {
 			return err
 		}
 	}
-	s.compact(s.engine.Progress().Day)
+	s.compactor.compact(s.compactor.closed)
 	s.Log.Info("stopped")
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime"
+	"strconv"
 
 	"github.com/dailyalpha/dailyalpha/inference"
 	"github.com/dailyalpha/dailyalpha/inference/bundle"
@@ -43,6 +44,11 @@ func main() {
 	var b bench
 	flag.IntVar(&b.threads, "threads", runtime.GOMAXPROCS(0), "threads for the engine and for each peer")
 	flag.IntVar(&b.rounds, "rounds", 9, "timed runs of each; the median is reported")
+	flag.Func("stocks", "time only this many stocks", func(text string) error {
+		stocks, err := strconv.ParseUint(text, 10, 20)
+		sizes = []int{max(1, int(stocks))}
+		return err
+	})
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := b.run(ctx)

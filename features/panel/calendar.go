@@ -14,8 +14,8 @@ import (
 // Whoever loads a panel loads that much more than the windows need.
 const QuorumDays = 20
 
-// minQuorum keeps a few stray records from making a trading day where there is nothing to compare with.
-const minQuorum = 3
+// MinQuorum keeps a few stray records from making a trading day where there is nothing to compare with.
+const MinQuorum = 3
 
 // ErrHistory is behind every error that more or better market data would mend.
 var ErrHistory = errors.New("the history is incomplete")
@@ -36,7 +36,7 @@ func (p *Panel) Quorum(day market.Date) int {
 	for earlier := day - QuorumDays; earlier < day; earlier++ {
 		most = max(most, len(p.Bars(earlier).Symbols))
 	}
-	return max(minQuorum, most/5)
+	return max(MinQuorum, most/5)
 }
 
 // HasQuorum reports whether enough stocks have daily bars on a day to show that the market was open.

@@ -106,7 +106,7 @@ func (w *Window) setBar(d, s int, bars *Bars, row int, factor float64) (hasAmoun
 func (w *Window) judgeBreaks(links, breaks []int) error {
 	for d, broken := range breaks {
 		share := float64(broken) / float64(max(1, links[d]))
-		if share > fatalBreaks && broken >= minQuorum {
+		if share > fatalBreaks && broken >= MinQuorum {
 			return Incomplete("%s needs daily bars that are missing between %s and %s: pre_close is not the last close for %d of %d stocks; import them",
 				w.Days[len(w.Days)-1], w.Days[d-1], w.Days[d], broken, links[d])
 		}

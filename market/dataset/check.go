@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"math"
+	"slices"
 	"time"
 	"unicode/utf8"
 
@@ -34,7 +35,9 @@ func (t *Table) Check(unreadable map[int]*Refusal, today market.Date) (*Table, [
 		}
 	}
 	for _, column := range t.Columns {
-		apply(column.check)
+		if !column.isPlainlySound() {
+			apply(column.check)
+		}
 	}
 	if t.Schema == DailyBars || t.Schema == MinuteBars {
 		apply(func(row int) *Refusal {
@@ -55,6 +58,22 @@ func (t *Table) Check(unreadable map[int]*Refusal, today market.Date) (*Table, [
 		return refused[row] == nil
 	})
 	return sound, refusals
+}
+
+// isPlainlySound passes the usual column in one tight loop. It may say false of a sound one.
+func (c *Column) isPlainlySound() bool {
+	for _, value := range c.Numbers {
+		if math.Abs(value) > maxMagnitude || !c.Nullable && math.IsNaN(value) {
+			return false
+		}
+	}
+	if len(c.Ints) == 0 {
+		return c.Type != Text
+	}
+	// What is allowed is a range, so the extremes speak for the rest; but an absent value hides the true least.
+	least, most := slices.Min(c.Ints), slices.Max(c.Ints)
+	extremes := Column{Field: c.Field, Ints: []int64{least, most}}
+	return (least != Null || most == Null) && extremes.check(0) == nil && extremes.check(1) == nil
 }
 
 func (c *Column) check(row int) *Refusal {
