@@ -8,37 +8,34 @@ import (
 	"github.com/dailyalpha/dailyalpha/crosssection"
 	"github.com/dailyalpha/dailyalpha/features"
 	"github.com/dailyalpha/dailyalpha/features/panel"
+	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/market/run"
 )
 
-// In trading days, the scored one included: how long a supplied exposure holds, and how long without a remark.
+// In trading days: how long a supplied exposure holds, and how old it may be without a remark.
 const (
 	heldDays  = 25
-	freshDays = 6
+	freshDays = 5
 )
 
 // supplied starts a draft with each stock's latest values in exposures.
 func supplied(p *panel.Panel, u features.Universe) draft {
 	d := draft{columns: map[string][]float64{}}
-	var tables []*dataset.Table // newest first
-	days := p.Calendar().UpTo(u.Date, heldDays)
-	for _, day := range slices.Backward(days) {
-		tables = append(tables, p.Day(dataset.Exposures, day))
-	}
+	tables := recentExposures(p, u.Date)
 	var stale, patchy []string
 	for _, name := range Names {
 		column := slices.Repeat([]float64{math.NaN()}, len(u.Symbols))
-		oldest, lacking := 0, len(column)
-		for age := 0; age < len(tables) && lacking > 0; age++ {
-			if taken := takeMissing(column, tables[age], name, u); taken > 0 {
-				oldest, lacking = age, lacking-taken
+		oldest, lacking := u.Date, len(column)
+		for i := 0; i < len(tables) && lacking > 0; i++ {
+			if taken := takeMissing(column, tables[i], name, u); taken > 0 {
+				oldest, lacking = tables[i].Date(0), lacking-taken
 			}
 		}
 		if !crosssection.HasValue(column) {
 			continue
 		}
-		if d.columns[name] = column; oldest >= freshDays {
+		if d.columns[name] = column; len(p.Calendar().Between(oldest+1, u.Date)) > freshDays {
 			stale = append(stale, name)
 		}
 		if lacking > 0 {
@@ -46,15 +43,26 @@ func supplied(p *panel.Panel, u features.Universe) draft {
 		}
 	}
 	if stale != nil {
-		d.degrade(run.NoExposures, "some exposures are over %d trading days old: %s", freshDays-1, strings.Join(stale, ", "))
+		d.degrade(run.NoExposures, "some exposures are over %d trading days old: %s", freshDays, strings.Join(stale, ", "))
 	}
 	if patchy != nil {
 		d.degrade(run.NoExposures, "some stocks are not in exposures, and take the mean of: %s", strings.Join(patchy, ", "))
 	}
-	if len(d.columns) == 0 && slices.ContainsFunc(tables, func(t *dataset.Table) bool { return t.Len() > 0 }) {
+	if len(d.columns) == 0 && len(tables) > 0 {
 		d.degrade(run.NoExposures, "exposures has no value for these stocks in a column named for a style: %s", strings.Join(Names, ", "))
 	}
 	return d
+}
+
+// recentExposures returns a table for each date that has records, newest first. A month may end on a Sunday.
+func recentExposures(p *panel.Panel, today market.Date) (tables []*dataset.Table) {
+	days := p.Calendar().UpTo(today, heldDays)
+	for day := today; len(days) > 0 && day >= days[0]; day-- {
+		if t := p.Day(dataset.Exposures, day); t.Len() > 0 {
+			tables = append(tables, t)
+		}
+	}
+	return tables
 }
 
 // takeMissing copies a table's values for the stocks that have none yet, and counts them.

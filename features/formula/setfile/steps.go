@@ -65,6 +65,8 @@ func (f *file) step(written entry, rules Rules) (step Step, err error) {
 		}
 	case step.Kind == Neutralise && plain:
 		step.Against = []string{config.Industry, config.Size}
+	case step.Kind == Neutralise && len(items(written.value)) == 0:
+		return step, f.refuse(written.value, "neutralise needs something to regress on, such as [industry, size]")
 	case step.Kind == Neutralise:
 		step.Against, err = f.choices(written.value, Neutralise, rules.Exposures)
 	case !plain:
