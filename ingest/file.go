@@ -81,9 +81,9 @@ func (f FileReader) Read(path string, each func(Chunk) error) error {
 		return err
 	}
 	defer file.Close() //nolint:errcheck // only read
-	var plausibility priceCheck
+	var whole plausibility
 	checked := func(chunk Chunk) error {
-		plausibility.add(chunk)
+		whole.add(chunk)
 		return each(chunk)
 	}
 	if slices.Contains(parquetExtensions, extension(path)) {
@@ -92,7 +92,7 @@ func (f FileReader) Read(path string, each func(Chunk) error) error {
 		err = f.readCSV(file, checked)
 	}
 	if err == nil {
-		err = plausibility.verdict()
+		err = whole.verdict()
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)

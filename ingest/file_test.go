@@ -112,12 +112,21 @@ func TestAFileThatCannotBeTrustedIsRefusedWithItsCause(t *testing.T) {
 		`two columns are called`:       strings.Replace(clean, "amount", "Close", 1),
 		"lots or in shares":            strings.Replace(clean, "volume,amount", "vol,other", 1),
 		"look adjusted":                adjusted,
+		"as minute_bars":               header + strings.Repeat(firstBar+strings.Replace(firstBar, "1234500", "1234600", 1), 3),
 		"not UTF-8":                    must.Get(simplifiedchinese.GBK.NewEncoder().String("日期,代码,开盘\n")),
 		"is empty":                     "\n",
 		"longer than the limit":        header + strings.Repeat("x", 2*maxLineBytes),
 	} {
 		_, _, err := readBars(t, content)
 		must.Fail(t, err, "bars.csv: ", cause)
+	}
+}
+
+func TestWeightsInPercentAreNotTakenForFractions(t *testing.T) {
+	for _, weight := range []string{"0.9", "6.17"} {
+		content := "date,index,symbol,weight\n2024-03-14,csi,600000,0.8\n2024-03-14,csi,600519," + weight
+		_, _, err := readContent(t, FileReader{Schema: dataset.IndexWeights}, "weights.csv", content)
+		must.Fail(t, err, "percentages")
 	}
 }
 

@@ -133,12 +133,12 @@ func markerRule(t *Table) rowCheck {
 
 func weightRule(t *Table) rowCheck {
 	weights := t.Numbers("weight")
-	return func(row int) *Refusal {
-		if weights[row] < 0 || weights[row] > 1 {
-			return Refuse(BadValue, "weight %v is not a fraction between 0 and 1", weights[row])
+	return firstOf(notNegative("weight")(t), func(row int) *Refusal {
+		if weights[row] > 1 {
+			return Refuse(WrongUnits, "weight %v is not a fraction of 1", weights[row])
 		}
 		return nil
-	}
+	})
 }
 
 func optionRule(t *Table) rowCheck {
