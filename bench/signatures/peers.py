@@ -16,9 +16,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-import iisignature
+import iisignature  # type: ignore[import-not-found]
 import numpy as np
-import pysiglib
+import pysiglib  # type: ignore[import-not-found]
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -26,7 +26,7 @@ Timer = Callable[[Array], float]
 
 DEPTH = 5
 CHANNELS = 5
-TRIAL_STOCKS = 256
+TRIAL_STOCKS = 512
 LYNDON_BASIS = 2  # pysiglib's method
 
 # iisignature has no threads, so processes share the work. They inherit this, and no path is copied to them.
@@ -87,7 +87,7 @@ def timed_pysiglib(method: int, precision: str, threads: int) -> Timer:
 def fastest(ways: dict[str, Timer], points: Array, rounds: int) -> dict[str, object]:
     """Finds a library's quickest way on a few stocks, and times it on all. Only its own calls count."""
     trial = next(pairs(points[:TRIAL_STOCKS]))
-    way = min(ways, key=lambda name: min(ways[name](trial) for _ in range(3)))
+    way = min(ways, key=lambda name: min(ways[name](trial) for _ in range(3 * rounds)))
     seconds = sum(statistics.median(ways[way](path) for _ in range(rounds)) for path in pairs(points))
     return {"way": way, "seconds": seconds}
 

@@ -24,8 +24,8 @@ type engineTimes struct {
 	streamed                          []float32
 }
 
-// timeEngine feeds the last day step by step, and then repeats its last step. The close includes resampling the
-// whole day's one-minute bars, checking the digests and taking in the last step.
+// timeEngine feeds the last day step by step, and then repeats its last step. The close includes resampling and
+// taking in that step, and checking the digests of all that is kept.
 func (b *bench) timeEngine(ctx context.Context, m *simulated) (times engineTimes, err error) {
 	day, universes := m.universe.Date, []features.Universe{m.universe}
 	var set *signature.Set

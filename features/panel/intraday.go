@@ -36,8 +36,15 @@ type Intraday struct {
 	interval int
 }
 
-// resample takes a table for each minute, in order, and returns the first so many steps.
-func resample(minutes []*dataset.Table, step, steps int) *Intraday {
+// resampled is an Intraday with the minutes that went into each step.
+type resampled struct {
+	bars   *Intraday
+	byStep [][]*dataset.Table
+}
+
+// resample takes a table for each minute, in order, and returns the first so many steps. Tables never change,
+// so it takes over those steps of an earlier result, if there is one, that were made from the same.
+func resample(minutes []*dataset.Table, step, steps int, earlier *resampled) *resampled {
 	symbols := symbolsOf(minutes)
 	in := &Intraday{Symbols: dataset.Convert[market.Symbol](symbols), Steps: make([][]Candle, steps), Gaps: steps}
 	byStep, fed := make([][]*dataset.Table, steps), make([]bool, steps)
@@ -54,18 +61,26 @@ func resample(minutes []*dataset.Table, step, steps int) *Intraday {
 			}
 		}
 	}
+	sameStocks := earlier != nil && slices.Equal(earlier.bars.Symbols, in.Symbols)
 	parallel.Do(steps, func(i int) {
+		if sameStocks && i < len(earlier.byStep) && slices.Equal(earlier.byStep[i], byStep[i]) {
+			in.Steps[i] = earlier.bars.Steps[i]
+			return
+		}
 		in.Steps[i] = make([]Candle, len(symbols))
 		for _, minute := range byStep[i] {
 			addToCandles(in.Steps[i], symbols, minute)
 		}
 	})
-	return in
+	return &resampled{in, byStep}
 }
 
 func symbolsOf(minutes []*dataset.Table) []int64 {
 	var all []int64
 	for _, minute := range minutes {
+		if slices.Equal(all, minute.Ints("symbol")) {
+			continue
+		}
 		var added []int64
 		rest := all
 		for _, symbol := range minute.Ints("symbol") {

@@ -31,7 +31,7 @@ func (p *Panel) Summarise(t *dataset.Table, step int) {
 		for _, minute := range minutes {
 			parts = append(parts, digestOf(minute))
 		}
-		p.summaries[day] = &summary{bars: resample(minutes, step, market.SessionMinutes/step), digest: combine(parts)}
+		p.summaries[day] = &summary{bars: resample(minutes, step, market.SessionMinutes/step, nil).bars, digest: combine(parts)}
 	}
 }
 
@@ -86,7 +86,9 @@ func (p *Panel) Intraday(day market.Date, step int) (*Intraday, error) {
 	var in *Intraday
 	switch held := p.summaryOf(day); {
 	case held == nil:
-		in = resample(p.Minutes(day), step, minutesEnded(day, p.lastMinute(day))/step)
+		latest := resample(p.Minutes(day), step, minutesEnded(day, p.lastMinute(day))/step, p.lastResampled.Load())
+		p.lastResampled.Store(latest)
+		in = latest.bars
 	case held.outdated:
 		return nil, Incomplete("minute bars of %s have arrived since that day was loaded; score again once they are stored", day)
 	case len(held.bars.Steps)*step != market.SessionMinutes:

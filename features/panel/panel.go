@@ -4,6 +4,7 @@ package panel
 import (
 	"maps"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/dailyalpha/dailyalpha/market"
@@ -22,6 +23,8 @@ type Panel struct {
 	// minuteDigests hashes each minute's bars when first asked, and summaries stand in for whole days of them.
 	minuteDigests map[int64]func() uint64
 	summaries     map[market.Date]*summary
+	// lastResampled spares each preview the steps that the one before it had.
+	lastResampled *atomic.Pointer[resampled]
 	// asOf is the Unix time at which a preview is taken, and otherwise 0.
 	asOf int64
 }
@@ -36,6 +39,7 @@ func New() *Panel {
 
 		minuteDigests: map[int64]func() uint64{},
 		summaries:     map[market.Date]*summary{},
+		lastResampled: new(atomic.Pointer[resampled]),
 	}
 	for _, schema := range dataset.All {
 		if schema.IsFlow() {
@@ -93,6 +97,7 @@ func (p *Panel) Forget(schema *dataset.Schema, drop func(market.Date) bool) {
 		p.calendar = p.tradingDays()
 	}
 	if schema == dataset.MinuteBars {
+		p.lastResampled.Store(nil) // it holds on to the records
 		maps.DeleteFunc(p.minuteDigests, func(end int64, _ func() uint64) bool { return drop(market.DateOfUnix(end)) })
 	}
 }

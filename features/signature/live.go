@@ -1,6 +1,7 @@
 package signature
 
 import (
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -21,7 +22,7 @@ type live struct {
 	digests [2]uint64 // of the earlier days' daily and minute bars
 	earlier []day
 	symbols []market.Symbol // all that traded on them
-	tiles   []liveTile
+	tiles   []liveTile      // theirs, and last one of stocks that did not
 }
 
 type liveTile struct {
@@ -50,7 +51,7 @@ func (b *branch) prepare(p *panel.Panel, date market.Date, earlier market.Calend
 		traded[i] = d.bars.Symbols
 	}
 	l.date, l.digests, l.earlier, l.symbols = date, digests, days, union(traded)
-	tiles, old := tilesOf(l.symbols), l.tiles
+	tiles, old := append(tilesOf(l.symbols), tile{}), l.tiles
 	l.tiles = make([]liveTile, len(tiles))
 	copy(l.tiles, old) // for their memory
 	eachTile(len(tiles), func(w *workspace, i int) {
@@ -83,19 +84,29 @@ func (b *branch) stream(p *panel.Panel, u features.Universe, window market.Calen
 	if err != nil {
 		return false, err
 	}
-	eachTile(len(l.tiles), func(w *workspace, i int) {
+	woken, idle := tilesOf(absentFrom(l.symbols, u.Symbols)), len(l.tiles)-1 // back from a long suspension, or new
+	eachTile(idle+len(woken), func(w *workspace, i int) {
+		if i >= idle {
+			stocks := &woken[i-idle]
+			rows, _ := rowsOf(stocks, u)
+			w.finish(&l.tiles[idle].earlier, w.trace(0, today[0], stocks), values.Data, rows)
+			return
+		}
 		t := &l.tiles[i]
 		if rows, wanted := rowsOf(&t.stocks, u); wanted {
 			t.catchUp(w, today[0])
-			w.trail.set(&t.earlier)
-			w.trail.append(w, &t.today)
-			w.write(values.Data, rows)
+			w.finish(&t.earlier, &t.today, values.Data, rows)
 		}
 	})
-	days := append(l.earlier[:len(l.earlier):len(l.earlier)], today[0])
-	b.batch(days, absentFrom(l.symbols, u.Symbols), []output{{universe: u, data: values.Data}}) // back from a long suspension
-	values.Degraded = append(values.Degraded, shortfalls(days, u)...)
+	values.Degraded = append(values.Degraded, shortfalls(slices.Concat(l.earlier, today), u)...)
 	return true, nil
+}
+
+// finish writes the log-signatures of the earlier days and today, and leaves both as they are.
+func (w *workspace) finish(earlier *trail, today *dayPath, data []float32, rows [algebra.Width]int) {
+	w.trail.set(earlier)
+	w.trail.append(w, today)
+	w.write(data, rows)
 }
 
 // catchUp extends today's path by the new points, or rebuilds it if any that it has had have changed.

@@ -74,14 +74,10 @@ func rowsOf(stocks *tile, u features.Universe) (rows [algebra.Width]int, wanted 
 
 // write stores the log-signatures of the workspace's trail in the given rows of data.
 func (w *workspace) write(data []float32, rows [algebra.Width]int) {
-	log, columns := w.trail.logSignature(w), columns()
+	log := w.trail.logSignature(w)
 	for lane, row := range rows {
-		if row < 0 {
-			continue
-		}
-		out := data[row*algebra.Size:][:len(columns)]
-		for i := range columns {
-			out[i] = float32(log[columns[i].Index][lane])
+		if row >= 0 {
+			w.Coordinates(data[row*algebra.Size:], log, lane)
 		}
 	}
 }

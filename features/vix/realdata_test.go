@@ -40,9 +40,6 @@ func TestRealChainsTrackTheOfficialIndex(t *testing.T) {
 	p.Apply(states)
 	computed, skews := p.Series("vix"), p.Series("skew").Values
 	t.Logf("%d days with indices, SKEW from %.1f to %.1f; %d days without", len(computed.Dates), slices.Min(skews), slices.Max(skews), len(skipped))
-	for _, why := range skipped {
-		t.Log(why)
-	}
 	var gaps []float64
 	for _, row := range realdata.Rows(t, "reference/official_ivix.csv") {
 		if day := market.MustDate(row[0]); day >= market.MustDate("2017-01-01") && day <= market.MustDate("2018-02-14") {

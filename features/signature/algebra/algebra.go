@@ -43,7 +43,7 @@ func Columns() []Column {
 	p := compiled()
 	columns := make([]Column, len(p.columns))
 	for i, w := range p.columns {
-		columns[i] = Column{Word: spell(w), Index: int(p.index[w])}
+		columns[i] = Column{Word: spell(w), Index: int(p.places[i])}
 	}
 	return columns
 }
@@ -110,6 +110,14 @@ func (w *Workspace) Log(dst, s Tensor) {
 		outer, inner = inner, outer
 	}
 	accumulate(w.toBasis, dst, dst, w.weights)
+}
+
+// Coordinates copies one lane of a logarithm, in the order of Columns, to dst, which has room for Size values.
+func (w *Workspace) Coordinates(dst []float32, log Tensor, lane int) {
+	dst = dst[:len(w.places)]
+	for i, place := range w.places {
+		dst[i] = float32(log[place][uint(lane)%Width])
+	}
 }
 
 // logCoefficient is that of X to the k in log(1 + X).

@@ -11,7 +11,8 @@ type programs struct {
 	// logarithm's coordinates. A word of time and one channel is held once for all the pairs that share it.
 	words   []word
 	index   map[word]uint16
-	columns []word // each pair's Lyndon words in turn
+	columns []word   // each pair's Lyndon words in turn
+	places  []uint16 // of the columns among the words
 
 	after, before joining
 	product       []term
@@ -40,6 +41,9 @@ var compiled = sync.OnceValue(func() *programs {
 	p.words = prefixes(suffixes(lyndon))
 	for i, w := range p.words {
 		p.index[w] = uint16(i)
+	}
+	for _, w := range p.columns {
+		p.places = append(p.places, p.index[w])
 	}
 	p.after = p.compileJoining(prefixes, func(w word) (word, byte) { return w[:len(w)-1], w[len(w)-1] })
 	p.before = p.compileJoining(suffixes, func(w word) (word, byte) { return w[1:], w[0] })
