@@ -6,8 +6,8 @@ import (
 	"github.com/dailyalpha/dailyalpha/features/formula/rolling"
 )
 
-// negligibleWeight is where EMA's window ends, relative to today's weight.
-const negligibleWeight = 1e-6
+// negligibleWeight is where EMA's window ends, relative to today's weight: well below what a float32 can show.
+const negligibleWeight = 1e-8
 
 // parameter is what a moving operator takes after its window.
 type parameter int

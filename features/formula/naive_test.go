@@ -80,9 +80,9 @@ var naiveMoving = map[string]func(sample) float64{
 	"Mad($$a, N)": func(s sample) float64 {
 		return floats.Distance(s.x, slices.Repeat([]float64{stat.Mean(s.x, nil)}, len(s.x)), 1) / float64(len(s.x))
 	},
-	"Skew($$a, N)": func(s sample) float64 { return when(len(s.x) < 3, nan, when(isFlat(s.x), 0, stat.Skew(s.x, nil))) },
+	"Skew($$a, N)": func(s sample) float64 { return when(len(s.x) < 3 || isFlat(s.x), nan, stat.Skew(s.x, nil)) },
 	"Kurt($$a, N)": func(s sample) float64 {
-		return when(len(s.x) < 4, nan, when(isFlat(s.x), -3, stat.ExKurtosis(s.x, nil)))
+		return when(len(s.x) < 4 || isFlat(s.x), nan, stat.ExKurtosis(s.x, nil))
 	},
 	"Max($$a, N)":           func(s sample) float64 { return slices.Max(s.x) },
 	"Min($$a, N)":           func(s sample) float64 { return slices.Min(s.x) },
@@ -113,13 +113,13 @@ var naiveMoving = map[string]func(sample) float64{
 	"ResidStd($$a, $$b, $$c, $$d, N)": func(s sample) float64 { return leastSquares(s.weights(math.Inf(1)), s.x, s.y, s.z, s.w)[2] },
 }
 
-// naiveFixed has windows of their own: those that reach a weight of 1e-6.
+// naiveFixed has windows of their own: those that reach a weight of 1e-8.
 var naiveFixed = map[string]struct {
 	length int
 	of     func(sample) float64
 }{
-	"EMA($$a, 3)":    {20, func(s sample) float64 { return stat.Mean(s.x, s.weights(1)) }},
-	"EMA($$a, 0.75)": {10, func(s sample) float64 { return stat.Mean(s.x, s.weights(0.5)) }},
+	"EMA($$a, 3)":    {27, func(s sample) float64 { return stat.Mean(s.x, s.weights(1)) }},
+	"EMA($$a, 0.75)": {14, func(s sample) float64 { return stat.Mean(s.x, s.weights(0.5)) }},
 	"Ref($$a, 4)":    {5, func(s sample) float64 { return when(s.length == 5 && s.days[0] == 1, s.x[0], nan) }},
 	"Delta($$a, 4)": {5, func(s sample) float64 {
 		return when(s.length == 5 && s.days[0] == 1 && s.hasToday(), s.x[len(s.x)-1]-s.x[0], nan)

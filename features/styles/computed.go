@@ -2,7 +2,6 @@ package styles
 
 import (
 	_ "embed"
-	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -79,7 +78,7 @@ func cubeBeyond(sizes []float64) []float64 {
 	crosssection.FillNaN(sizes, 0)
 	cubes := make([]float64, len(sizes))
 	for s, value := range sizes {
-		cubes[s] = math.Pow(value, 3)
+		cubes[s] = value * value * value
 	}
 	crosssection.Neutralise(cubes, make([]int, len(cubes)), sizes)
 	return cubes

@@ -72,26 +72,20 @@ func centralMoments(x []float64) (n, second, third, fourth float64) {
 	return n, second / n, third / n, fourth / n
 }
 
-// Skew returns the skewness, corrected for bias. As in pandas it is NaN below 3 values, and 0 for a flat window.
+// Skew returns the skewness, corrected for bias. It is NaN below 3 values, and for a flat window.
 func Skew(w *Window) float64 {
 	n, second, third, _ := centralMoments(w.Series[0])
-	switch {
-	case n < 3:
+	if n < 3 {
 		return math.NaN()
-	case second == 0:
-		return 0
 	}
 	return math.Sqrt(n*(n-1)) / (n - 2) * third / (second * math.Sqrt(second))
 }
 
-// Kurt returns the excess kurtosis, corrected for bias. As in pandas it is NaN below 4 values, and −3 for a flat window.
+// Kurt returns the excess kurtosis, corrected for bias. It is NaN below 4 values, and for a flat window.
 func Kurt(w *Window) float64 {
 	n, second, _, fourth := centralMoments(w.Series[0])
-	switch {
-	case n < 4:
+	if n < 4 {
 		return math.NaN()
-	case second == 0:
-		return -3
 	}
 	return ((n+1)*fourth/(second*second) - 3*(n-1)) * (n - 1) / ((n - 2) * (n - 3))
 }
