@@ -23,7 +23,7 @@ func main() {
 	var b bench
 	flag.IntVar(&b.stocks, "stocks", 5400, "stocks to time")
 	flag.IntVar(&b.threads, "threads", runtime.GOMAXPROCS(0), "threads for the engine and for each peer")
-	flag.IntVar(&b.rounds, "rounds", 3, "timed runs of the engine and of pysiglib; the median is reported")
+	flag.IntVar(&b.rounds, "rounds", 5, "timed runs of the engine and of pysiglib; the median is reported")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()

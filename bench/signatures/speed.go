@@ -29,7 +29,7 @@ type engineTimes struct {
 func (b *bench) timeEngine(ctx context.Context, m *simulated) (times engineTimes, err error) {
 	day, universes := m.universe.Date, []features.Universe{m.universe}
 	var set *signature.Set
-	for range b.rounds {
+	for range min(b.rounds, 3) {
 		_, set, _ = signature.New(settings)
 		started := time.Now()
 		set.Prepare(m.panel, day)

@@ -1,13 +1,13 @@
 package signature
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/dailyalpha/dailyalpha/features"
 	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/features/signature/algebra"
+	"github.com/dailyalpha/dailyalpha/internal/parallel"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/market/run"
@@ -43,20 +43,43 @@ func (b *branch) read(p *panel.Panel, dates market.Calendar) (days []day, err er
 
 // logSignatures returns each universe's coordinates, not yet ranked.
 func (b *branch) logSignatures(p *panel.Panel, universes []features.Universe) ([]features.Values, error) {
-	values := make([]features.Values, len(universes))
+	var values []features.Values
+	broken := make([][]run.Degradation, len(universes))
+	if err := parallel.Try(2, func(job int) (err error) { // side by side, since the close waits for both
+		if job == 0 {
+			return b.judgeHistory(broken, p, universes)
+		}
+		values, err = b.coordinates(p, universes)
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	for i := range values {
+		values[i].Degraded = append(broken[i], values[i].Degraded...)
+	}
+	return values, nil
+}
+
+// judgeHistory takes the panel's verdict on whether daily bars are missing from each universe's window.
+func (b *branch) judgeHistory(broken [][]run.Degradation, p *panel.Panel, universes []features.Universe) error {
+	for i, u := range universes {
+		w, err := p.Window(u.Date, b.days, u.Symbols)
+		if err != nil {
+			return err
+		}
+		broken[i] = slices.DeleteFunc(w.Degraded, func(d run.Degradation) bool { return d.Reason == run.NoAmount })
+	}
+	return nil
+}
+
+func (b *branch) coordinates(p *panel.Panel, universes []features.Universe) (values []features.Values, err error) {
+	values = make([]features.Values, len(universes))
 	windows := make([]market.Calendar, len(universes))
 	for i, u := range universes {
-		w, err := p.Window(u.Date, b.days, u.Symbols) // for its verdict on missing days
-		if err != nil {
+		if windows[i], err = p.Days(u.Date, b.days); err != nil {
 			return nil, err
 		}
-		windows[i] = w.Days
 		values[i].Data = make([]float32, len(u.Symbols)*algebra.Size)
-		for _, d := range w.Degraded {
-			if d.Reason != run.NoAmount {
-				values[i].Degraded = append(values[i].Degraded, d)
-			}
-		}
 	}
 	if len(universes) == 1 {
 		if done, err := b.stream(p, universes[0], windows[0], &values[0]); done || err != nil {
@@ -71,7 +94,7 @@ func (b *branch) logSignatures(p *panel.Panel, universes []features.Universe) ([
 	for i, u := range universes {
 		first := slices.IndexFunc(days, func(d day) bool { return d.date == windows[i][0] })
 		outputs[i], symbols[i] = output{u, first, values[i].Data}, u.Symbols
-		values[i].Degraded = append(values[i].Degraded, shortfalls(days[first:first+b.days], u)...)
+		values[i].Degraded = shortfalls(days[first:first+b.days], u)
 	}
 	b.batch(days, union(symbols), outputs)
 	return values, nil
@@ -106,46 +129,6 @@ func (b *branch) batch(days []day, symbols []market.Symbol, outputs []output) {
 			w.write(o.data, rows)
 		}
 	})
-}
-
-// shortfalls names the minute bars that a window lacks, and that therefore count as steps without a trade.
-func shortfalls(days []day, u features.Universe) []run.Degradation {
-	var gaps, unfed int
-	var latest market.Date
-	for _, d := range days {
-		if d.intraday == nil {
-			continue
-		}
-		before := gaps + unfed
-		gaps += d.intraday.Gaps
-		for _, symbol := range absentFrom(d.intraday.Symbols, d.bars.Symbols) {
-			if _, scored := slices.BinarySearch(u.Symbols, symbol); scored {
-				unfed++
-			}
-		}
-		if gaps+unfed > before {
-			latest = d.date
-		}
-	}
-	if latest == 0 {
-		return nil
-	}
-	return []run.Degradation{{Reason: run.MissingBars, Detail: fmt.Sprintf(
-		"minute bars are missing for %d steps of the whole market and %d whole days of a stock, last on %s", gaps, unfed, latest)}}
-}
-
-// absentFrom returns the symbols that a list lacks. Both are in order.
-func absentFrom(list, symbols []market.Symbol) []market.Symbol {
-	var absent []market.Symbol
-	for _, symbol := range symbols {
-		for len(list) > 0 && list[0] < symbol {
-			list = list[1:]
-		}
-		if len(list) == 0 || list[0] != symbol {
-			absent = append(absent, symbol)
-		}
-	}
-	return absent
 }
 
 func union[S ~[]E, E market.Date | market.Symbol](lists []S) S {

@@ -28,6 +28,7 @@ type live struct {
 type liveTile struct {
 	stocks  tile
 	earlier trail
+	bridge  bridge
 	today   dayPath
 	digest  uint64 // of the quotes that today has had
 }
@@ -61,6 +62,7 @@ func (b *branch) prepare(p *panel.Panel, date market.Date, earlier market.Calend
 		}
 		t.earlier.reset()
 		t.today.reset()
+		t.bridge.to = algebra.Vector{} // no price is 0
 		for _, d := range days {
 			t.earlier.append(w, w.trace(0, d, &t.stocks))
 		}
@@ -89,24 +91,46 @@ func (b *branch) stream(p *panel.Panel, u features.Universe, window market.Calen
 		if i >= idle {
 			stocks := &woken[i-idle]
 			rows, _ := rowsOf(stocks, u)
-			w.finish(&l.tiles[idle].earlier, w.trace(0, today[0], stocks), values.Data, rows)
+			w.join(&l.tiles[idle].earlier, &bridge{}, w.trace(0, today[0], stocks))
+			w.write(values.Data, rows)
 			return
 		}
 		t := &l.tiles[i]
 		if rows, wanted := rowsOf(&t.stocks, u); wanted {
 			t.catchUp(w, today[0])
-			w.finish(&t.earlier, &t.today, values.Data, rows)
+			w.join(&t.earlier, &t.bridge, &t.today)
+			w.write(values.Data, rows)
 		}
 	})
-	values.Degraded = append(values.Degraded, shortfalls(slices.Concat(l.earlier, today), u)...)
+	values.Degraded = shortfalls(slices.Concat(l.earlier, today), u)
 	return true, nil
 }
 
-// finish writes the log-signatures of the earlier days and today, and leaves both as they are.
-func (w *workspace) finish(earlier *trail, today *dayPath, data []float32, rows [algebra.Width]int) {
-	w.trail.set(earlier)
-	w.trail.append(w, today)
-	w.write(data, rows)
+// bridge is the earlier days' signature carried on to today's first point, which stays put from the first step on.
+type bridge struct {
+	to        algebra.Vector
+	signature algebra.Tensor
+}
+
+// join sets the workspace's trail to the earlier days with today appended, and leaves both as they are.
+func (w *workspace) join(earlier *trail, kept *bridge, today *dayPath) {
+	t, signature := &w.trail, w.trail.signature
+	*t = *earlier
+	t.signature = signature
+	if today.points <= 1 { // a daily bar moves until the close, so its bridge is not worth keeping
+		copy(signature, earlier.signature)
+		t.append(w, today)
+		return
+	}
+	c := t.approach(today)
+	if kept.to == c.first {
+		copy(signature, kept.signature)
+	} else {
+		copy(signature, earlier.signature)
+		t.moveTo(w, &c.first)
+		*kept = bridge{c.first, append(kept.signature[:0], signature...)}
+	}
+	t.absorb(w, today, &c)
 }
 
 // catchUp extends today's path by the new points, or rebuilds it if any that it has had have changed.

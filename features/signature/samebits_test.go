@@ -50,6 +50,7 @@ func TestCorrectionsReachWhatIsKept(t *testing.T) {
 		"a late bar today":     {minutesOf(today), "volume"},
 		"an earlier day's bar": {minutesOf(days[10]), "high"},
 		"today's pre_close":    {dailyBars.Between(today, today), "pre_close"},
+		"an earlier volume":    {minutesOf(days[11]), "volume"},
 		"an earlier close":     {dailyBars.Between(days[11], days[11]), "close"},
 	} {
 		bar := c.bars.Take([]int32{0})

@@ -77,18 +77,20 @@ func (t *trail) reset() {
 	t.stretch.reset()
 }
 
-func (t *trail) set(other *trail) {
-	signature := t.signature
-	copy(signature, other.signature)
-	*t = *other
-	t.signature = signature
-}
-
 // append joins the next day on.
 func (t *trail) append(w *workspace, d *dayPath) {
-	if d.points == 0 {
-		return
+	if d.points > 0 {
+		c := t.approach(d)
+		t.moveTo(w, &c.first)
+		t.absorb(w, d, &c)
 	}
+}
+
+// conversion is a day's ends in a trail's units, and the scale that takes its signature there.
+type conversion struct{ first, last, by algebra.Vector }
+
+// approach takes in a day's adjustment and moments, and leaves the path as it is.
+func (t *trail) approach(d *dayPath) conversion {
 	by := scaling(algebra.Broadcast(1), t.level, algebra.Broadcast(1))
 	first, last := d.first, d.last
 	for lane, level := range t.level {
@@ -107,17 +109,21 @@ func (t *trail) append(w *workspace, d *dayPath) {
 		t.prices[lane].merge(d.prices[lane].mapped(level, 0))
 		t.volume[lane].merge(d.volume[lane].mapped(1, t.logShares[lane]))
 	}
-	t.moveTo(w, &first)
-	if d.points > 1 {
-		w.Scale(w.spare, d.signature, &by)
-		w.Multiply(t.signature, w.spare)
-	}
-	t.points, t.last = t.points+d.points, last
+	return conversion{first, last, by}
 }
 
-// logSignature returns that of the z-scored path from a zero basepoint, with time running from 0 to 1.
-// It spoils the trail, and is valid until the workspace is used again.
-func (t *trail) logSignature(w *workspace) algebra.Tensor {
+// absorb adds the rest of a day to a path that has reached its first point.
+func (t *trail) absorb(w *workspace, d *dayPath, c *conversion) {
+	if d.points > 1 {
+		w.Scale(w.spare, d.signature, &c.by)
+		w.Multiply(t.signature, w.spare)
+	}
+	t.points, t.last = t.points+d.points, c.last
+}
+
+// logSignature writes that of the z-scored path from a zero basepoint, with time running from 0 to 1.
+// It spoils the trail.
+func (t *trail) logSignature(w *workspace, dst [algebra.Width]*[algebra.Size]float32) {
 	fromMean := t.first
 	fromMean[timeChannel] = algebra.Broadcast(1)
 	var priceScale, volumeScale algebra.Lanes
@@ -131,8 +137,7 @@ func (t *trail) logSignature(w *workspace) algebra.Tensor {
 	w.Precede(t.signature, &fromMean)
 	w.Log(w.log, t.signature)
 	by := scaling(algebra.Broadcast(1/float64(t.points)), priceScale, volumeScale)
-	w.Scale(w.log, w.log, &by)
-	return w.log
+	w.Coordinates(dst, w.log, &by)
 }
 
 func scaling(time, prices, volume algebra.Lanes) algebra.Vector {

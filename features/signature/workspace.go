@@ -19,6 +19,7 @@ type workspace struct {
 	quotes     quotes
 	trail      trail
 	paths      []dayPath
+	unwanted   [algebra.Size]float32
 }
 
 var (
@@ -74,10 +75,11 @@ func rowsOf(stocks *tile, u features.Universe) (rows [algebra.Width]int, wanted 
 
 // write stores the log-signatures of the workspace's trail in the given rows of data.
 func (w *workspace) write(data []float32, rows [algebra.Width]int) {
-	log := w.trail.logSignature(w)
+	var dst [algebra.Width]*[algebra.Size]float32
 	for lane, row := range rows {
-		if row >= 0 {
-			w.Coordinates(data[row*algebra.Size:], log, lane)
+		if dst[lane] = &w.unwanted; row >= 0 {
+			dst[lane] = (*[algebra.Size]float32)(data[row*algebra.Size:])
 		}
 	}
+	w.trail.logSignature(w, dst)
 }

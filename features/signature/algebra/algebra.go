@@ -83,17 +83,21 @@ func (w *Workspace) join(side *joining, s Tensor, x *Vector) {
 }
 
 // Multiply appends another path by Chen's identity: s becomes s ⊗ next. They must not be the same.
-func (w *Workspace) Multiply(s, next Tensor) { accumulate(w.product, s, s, next) }
+func (w *Workspace) Multiply(s, next Tensor) { accumulate(w.product, s, s, s, next) }
 
-// Scale sets dst to the signature, or logarithm, of src's path with each channel multiplied by a factor.
+// Scale sets dst to the signature of src's path with each channel multiplied by a factor.
 // They may be the same.
 func (w *Workspace) Scale(dst, src Tensor, by *Vector) {
+	w.setScales(by)
+	for i, monomial := range w.monomials {
+		multiply(&dst[i], &src[i], &w.scales[monomial])
+	}
+}
+
+func (w *Workspace) setScales(by *Vector) {
 	w.scales[0] = Broadcast(1)
 	for _, t := range w.multiples {
 		multiply(&w.scales[t.at], &w.scales[t.left], &by[t.right])
-	}
-	for i, monomial := range w.monomials {
-		multiply(&dst[i], &src[i], &w.scales[monomial])
 	}
 }
 
@@ -102,21 +106,23 @@ func (w *Workspace) Log(dst, s Tensor) {
 	outer, inner := dst, w.inner // they swap an even number of times before the last factor, as Depth is odd
 	inner[0] = Broadcast(logCoefficient(Depth))
 	for k := Depth - 1; k >= 0; k-- {
-		clear(outer)
-		accumulate(w.series[k], outer, s, inner)
+		accumulate(w.series[k], outer, nil, s, inner)
 		if k > 0 {
 			outer[0] = Broadcast(logCoefficient(k))
 		}
 		outer, inner = inner, outer
 	}
-	accumulate(w.toBasis, dst, dst, w.weights)
+	accumulate(w.toBasis, dst, dst, dst, w.weights)
 }
 
-// Coordinates copies one lane of a logarithm, in the order of Columns, to dst, which has room for Size values.
-func (w *Workspace) Coordinates(dst []float32, log Tensor, lane int) {
-	dst = dst[:len(w.places)]
-	for i, place := range w.places {
-		dst[i] = float32(log[place][uint(lane)%Width])
+// Coordinates writes each lane of a logarithm in the order of Columns, with the channels scaled as by Scale.
+func (w *Workspace) Coordinates(dst [Width]*[Size]float32, log Tensor, by *Vector) {
+	w.setScales(by)
+	d0, d1, d2, d3, d4, d5, d6, d7 := dst[0], dst[1], dst[2], dst[3], dst[4], dst[5], dst[6], dst[7]
+	for i, place := range w.places[:Size] {
+		x, y := &log[place], &w.scales[w.monomials[place]]
+		d0[i], d1[i], d2[i], d3[i] = float32(x[0]*y[0]), float32(x[1]*y[1]), float32(x[2]*y[2]), float32(x[3]*y[3])
+		d4[i], d5[i], d6[i], d7[i] = float32(x[4]*y[4]), float32(x[5]*y[5]), float32(x[6]*y[6]), float32(x[7]*y[7])
 	}
 }
 

@@ -28,13 +28,16 @@ func run(terms []term, dst, base, x, y []Lanes) {
 	}
 }
 
-// accumulate is run with dst as its base. It keeps a sum in registers while terms in a row add to it, so none of
-// them may read a sum that an earlier one of the same row has changed.
-func accumulate(terms []term, dst, x, y []Lanes) {
+// accumulate is run for terms that come in rows with the same at: each row's sum stays in registers, so no term may
+// read the place that its row writes, but as it was before. A nil base is zeros.
+func accumulate(terms []term, dst, base, x, y []Lanes) {
 	for i := 0; i < len(terms); {
 		at := terms[i].at
-		d := &dst[at]
-		d0, d1, d2, d3, d4, d5, d6, d7 := d[0], d[1], d[2], d[3], d[4], d[5], d[6], d[7]
+		var d0, d1, d2, d3, d4, d5, d6, d7 float64
+		if base != nil {
+			b := &base[at]
+			d0, d1, d2, d3, d4, d5, d6, d7 = b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
+		}
 		for ; i < len(terms) && terms[i].at == at; i++ {
 			l, r := &x[terms[i].left], &y[terms[i].right]
 			d0 += l[0] * r[0]
@@ -46,6 +49,7 @@ func accumulate(terms []term, dst, x, y []Lanes) {
 			d6 += l[6] * r[6]
 			d7 += l[7] * r[7]
 		}
+		d := &dst[at]
 		d[0], d[1], d[2], d[3], d[4], d[5], d[6], d[7] = d0, d1, d2, d3, d4, d5, d6, d7
 	}
 }

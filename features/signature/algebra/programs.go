@@ -106,6 +106,7 @@ func (p *programs) compileLogarithm(lyndon []word) {
 			}
 		}
 	}
+	slices.SortStableFunc(p.toBasis, func(a, b term) int { return int(a.at) - int(b.at) })
 }
 
 func (p *programs) compileScaling() {
