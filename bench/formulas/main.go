@@ -1,0 +1,69 @@
+// Command formulas checks the formula engine against Qlib, and times Alpha158 beside Qlib and KunQuant.
+// Run it from the repository's root: go run ./bench/formulas
+//
+// Disagreement is a failure. A missed speed target is only reported, as it depends on the machine and its load.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+)
+
+type bench struct {
+	data            string
+	threads, sample int
+	only            string
+
+	dir, environment string
+	history          *history
+}
+
+func main() {
+	var b bench
+	flag.StringVar(&b.data, "data", "../shared/data", "the real market data; the simulator stands in if it is absent")
+	flag.IntVar(&b.threads, "threads", runtime.GOMAXPROCS(0), "threads for the engine and KunQuant, and processes for Qlib")
+	flag.IntVar(&b.sample, "qlib-every", 8, "time Qlib, which works stock by stock, on every n-th stock and scale up; 1 times it on all")
+	flag.StringVar(&b.only, "only", "", "agreement or timing; both by default")
+	flag.Parse()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := b.run(ctx)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func (b *bench) run(ctx context.Context) (err error) {
+	if b.threads < 1 || b.sample < 1 || b.only != "" && b.only != "agreement" && b.only != "timing" {
+		return errors.New("-threads and -qlib-every must be at least 1, and -only must be agreement or timing")
+	}
+	runtime.GOMAXPROCS(b.threads)
+	if err := b.installPeers(ctx); err != nil {
+		return err
+	}
+	if b.dir, err = os.MkdirTemp("", "dailyalpha-bench-"); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(b.dir)) }()
+	if b.history, err = loadHistory(b.data); err != nil {
+		return err
+	}
+	if err := b.history.export(b.dir); err != nil {
+		return err
+	}
+	if b.only != "timing" {
+		if err := b.checkAgreement(ctx); err != nil {
+			return err
+		}
+	}
+	if b.only != "agreement" {
+		return b.compareSpeed(ctx)
+	}
+	return nil
+}
