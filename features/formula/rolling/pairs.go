@@ -1,6 +1,9 @@
 package rolling
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // scatter describes pairs by their sums of squares and products about their means.
 type scatter struct {
@@ -34,7 +37,25 @@ func Cov(w *Window) float64 {
 }
 
 // Corr returns the correlation of two series, or NaN if the deviation of either is at most 2e-5.
-func Corr(w *Window) float64 { return scatterOf(w.Series[0], w.Series[1]).correlation() }
+// As in Qlib, that deviation takes in the days on which only the other series is missing.
+func Corr(w *Window) float64 {
+	s := scatterOf(w.Series[0], w.Series[1])
+	if len(w.Series[0]) == w.Days {
+		return s.correlation()
+	}
+	for _, x := range w.given[:2] {
+		if isFlat(x[w.today+1-w.Days : w.today+1]) {
+			return math.NaN()
+		}
+	}
+	return s.xy / math.Sqrt(s.xx*s.yy)
+}
+
+// isFlat passes over missing values. There must be at least one other.
+func isFlat(x []float64) bool {
+	present := slices.DeleteFunc(slices.Clone(x), func(value float64) bool { return math.IsNaN(value * 0) })
+	return Std(&Window{Series: [][]float64{present}}) <= flatDeviation
+}
 
 // Slope returns the change a day of the least-squares line through the values, or NaN for one. It takes Time marks.
 func Slope(w *Window) float64 {

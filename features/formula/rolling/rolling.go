@@ -18,6 +18,9 @@ type Window struct {
 	Days  int
 	Param float64
 
+	// For Corr, in a window with gaps: the series as given, and the index of today in them.
+	given [MaxSeries][]float64
+	today int
 	// For Quantile: the first series from its first window on, the place of this window in it, and the last one sorted.
 	all                  []float64
 	from                 int
@@ -84,6 +87,7 @@ func (r *Runner) runWithGaps(dst []float64, s *Statistic, series [][]float64, st
 	r.dropGaps(series, start, to)
 	w, low, high := &r.window, 0, 0
 	w.all = r.compact[0]
+	copy(w.given[:], series)
 	for d := from; d <= to; d++ {
 		for high < len(r.days) && r.days[high] <= d {
 			high++
@@ -95,7 +99,7 @@ func (r *Runner) runWithGaps(dst []float64, s *Statistic, series [][]float64, st
 			dst[d] = s.Empty
 			continue
 		}
-		w.from, w.Days = low, min(s.Length, d+1-start)
+		w.from, w.today, w.Days = low, d, min(s.Length, d+1-start)
 		for i := range series {
 			r.views[i] = r.compact[i][low:high]
 		}
