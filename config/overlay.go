@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/dailyalpha/dailyalpha/market"
 )
 
 // overlay changes only what the document names. Decoding it whole would reset a built-in signal of which one
@@ -100,6 +102,8 @@ func describe(example any) string {
 	switch example.(type) {
 	case time.Duration:
 		return "a length of time, such as 500ms, 5s or 72h"
+	case market.Date:
+		return "a date, such as 2024-01-31"
 	case int:
 		return "a whole number"
 	case float64:

@@ -7,6 +7,7 @@ import "time"
 type Settings struct {
 	Universe   Universe          `yaml:"universe"`
 	Signals    map[string]Signal `yaml:"signals"`
+	Features   Features          `yaml:"features"`
 	Sinks      []string          `yaml:"sinks"`
 	Inference  Inference         `yaml:"inference"`
 	Kafka      Kafka             `yaml:"kafka"`
@@ -91,6 +92,7 @@ const (
 
 	Industry = "industry"
 	Size     = "size"
+	Styles   = "styles"
 
 	DailyBars  = "daily_bars"
 	MinuteBars = "minute_bars"
@@ -106,6 +108,7 @@ func Default() Settings {
 	s := Settings{
 		Universe:  Universe{MinListedDays: 90, MinCoverage: 0.9},
 		Signals:   map[string]Signal{DefaultSignal: NewSignal(builtInModels...)},
+		Features:  DefaultFeatures(),
 		Sinks:     []string{Parquet},
 		Inference: Inference{Provider: "cpu"},
 		Kafka: Kafka{

@@ -23,6 +23,7 @@ func (s Settings) validate() error {
 	problems := []error{
 		within("universe.min_listed_days", s.Universe.MinListedDays, 0, 3650),
 		within("universe.min_coverage", s.Universe.MinCoverage, 0, 1),
+		s.Features.validate(),
 		listOf("sinks", s.Sinks, Parquet, ClickHouseSink, KafkaSink),
 		oneOf("inference.provider", s.Inference.Provider, "cpu", "cuda"),
 		within("inference.device", s.Inference.Device, 0, 255),
@@ -66,7 +67,7 @@ func (s Signal) validate(name string) error {
 		oneOf(path+".vote", s.Vote, ICIRVote, EqualVote),
 		within(path+".ic_window", s.ICWindow, 2, 1000),
 		within(path+".min_ics", s.MinICs, 2, s.ICWindow),
-		listOf(path+".neutralise", s.Neutralise, Industry, Size),
+		listOf(path+".neutralise", s.Neutralise, Industry, Size, Styles),
 	}
 	for _, model := range s.Models {
 		problems = append(problems, plain(path+".models", model))

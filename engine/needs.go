@@ -3,7 +3,9 @@ package engine
 import (
 	"slices"
 
+	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/features"
+	"github.com/dailyalpha/dailyalpha/features/styles"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 )
 
@@ -17,7 +19,16 @@ var BaseInputs = []*dataset.Schema{
 type Needs struct {
 	Lookback int               // in trading days, the scored one included
 	Inputs   []*dataset.Schema // beyond BaseInputs
-	Sets     []features.Set
+	// MinuteDays is Lookback for minute bars, which are wanted in steps of MinuteStep.
+	MinuteDays, MinuteStep int
+	Sets                   []features.Set
+}
+
+// NeedsOfSet returns what one feature set reads.
+func NeedsOfSet(set features.Set) Needs {
+	var needs Needs
+	needs.add(set)
+	return needs
 }
 
 // NeedsOf returns what the signals may read, given the versions that may score them.
@@ -30,12 +41,17 @@ func NeedsOf(signals []Signal, versions []*Version) Needs {
 		}
 	}
 	for _, signal := range signals {
+		if slices.Contains(signal.Neutralise, config.Styles) {
+			needs.add(styles.Set{})
+		}
 		if signal.weighsByIC() {
 			// A final's oldest IC lies ICWindow + Lag − 1 days back, and a preview's one more.
 			ics = max(ics, signal.ICWindow+signal.label.Lag())
 		}
 	}
-	needs.Lookback += ics
+	if needs.Lookback += ics; needs.MinuteDays > 0 {
+		needs.MinuteDays += ics
+	}
 	return needs
 }
 
@@ -44,9 +60,21 @@ func (n *Needs) add(set features.Set) {
 		return
 	}
 	n.Sets, n.Lookback = append(n.Sets, set), max(n.Lookback, set.Describe().Lookback)
+	if reader, reads := set.(features.MinuteReader); reads {
+		days, step := reader.MinuteHistory()
+		n.MinuteDays, n.MinuteStep = max(n.MinuteDays, days), max(n.MinuteStep, step)
+	}
 	for _, input := range set.Describe().Inputs {
 		if !slices.Contains(BaseInputs, input) && !slices.Contains(n.Inputs, input) {
 			n.Inputs = append(n.Inputs, input)
 		}
 	}
+}
+
+// daysOf returns how many trading days of a dataset may be read.
+func (n Needs) daysOf(input *dataset.Schema) int {
+	if input == dataset.MinuteBars {
+		return n.MinuteDays
+	}
+	return n.Lookback
 }

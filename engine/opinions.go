@@ -67,12 +67,12 @@ func (s *Scorer) identify(p *panel.Panel, u features.Universe, opinions []opinio
 func sourceOf(p *panel.Panel, day market.Date, version *Version, common uint64) (uint64, error) {
 	source := xxh3.HashStringSeed(version.Hash, common)
 	for _, set := range version.sets {
-		reads := set.Describe()
+		reads, needs := set.Describe(), NeedsOfSet(set)
 		if _, err := p.Days(day, max(1, reads.Required)); err != nil {
 			return 0, err
 		}
 		for _, input := range reads.Inputs {
-			source = mix(source, p.Digest(input, p.Calendar().UpTo(day, reads.Lookback)))
+			source = mix(source, p.Digest(input, p.Calendar().UpTo(day, needs.daysOf(input))))
 		}
 	}
 	return source, nil

@@ -24,7 +24,7 @@ func AtMinute(p *panel.Panel, end time.Time) View {
 	for i, bar := range traded {
 		seen[i] = market.Symbol(bar.symbol)
 	}
-	p = p.WithBars(day, bars)
+	p = p.WithBars(day, bars).Until(end)
 	c := coverageOf(p, day, seen, nil)
 	// A stock that has not traded yet owes no bar. One that has, and lacks a pre_close, does.
 	c.promised = len(traded) - bars.Len()

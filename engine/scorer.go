@@ -2,20 +2,16 @@ package engine
 
 import (
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"time"
-
-	"github.com/zeebo/xxh3"
 
 	"github.com/dailyalpha/dailyalpha/aggregate"
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/crosssection"
 	"github.com/dailyalpha/dailyalpha/features"
 	"github.com/dailyalpha/dailyalpha/features/panel"
+	"github.com/dailyalpha/dailyalpha/features/styles"
 	"github.com/dailyalpha/dailyalpha/market"
-	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/market/run"
 )
 
@@ -79,10 +75,8 @@ func (s *Scorer) Score(view View, signal Signal) (*run.Run, error) {
 	if err := s.vote(r, view, signal, opinions); err != nil {
 		return nil, err
 	}
-	if len(signal.Neutralise) > 0 {
-		if lacking := features.Neutralise(r.Scores, p, u, signal.Neutralise); lacking > 0 {
-			degrade(r, run.NoExposures, "%d stocks lack an industry or a share count", lacking)
-		}
+	if err := neutralise(r, p, u, signal.Neutralise); err != nil {
+		return nil, err
 	}
 	// The models' scores have deviation 1, so anything this small is rounding error.
 	if _, deviation := crosssection.MeanDeviation(r.Scores); deviation < 1e-9 {
@@ -95,28 +89,25 @@ func (s *Scorer) Score(view View, signal Signal) (*run.Run, error) {
 	return r, nil
 }
 
-func (s *Scorer) sources(view View, signal Signal, u features.Universe, opinions []opinion) run.Sources {
-	p := view.Panel
-	var versions []*Version
-	for _, o := range opinions {
-		if o.version != nil {
-			versions = append(versions, o.version)
+func neutralise(r *run.Run, p *panel.Panel, u features.Universe, against []string) error {
+	if len(against) == 0 {
+		return nil
+	}
+	var exposures [][]float64
+	if slices.Contains(against, config.Styles) {
+		_, columns, degraded, err := styles.Exposures(p, u)
+		if err != nil {
+			return err
+		}
+		exposures = columns
+		for _, d := range degraded {
+			degrade(r, d.Reason, "%s", d.Detail)
 		}
 	}
-	needs := NeedsOf([]Signal{signal}, versions)
-	days := slices.DeleteFunc(slices.Clone(p.Calendar().UpTo(view.Date, needs.Lookback)),
-		func(day market.Date) bool { return len(p.Bars(day).Symbols) == 0 })
-	data := mix(s.trace.data, p.Digest(dataset.DailyBars, days))
-	for _, input := range needs.Inputs {
-		data = mix(data, p.Digest(input, days))
+	if lacking := features.Neutralise(r.Scores, p, u, against, exposures...); lacking > 0 {
+		degrade(r, run.NoExposures, "%d stocks lack an industry or a share count", lacking)
 	}
-	data = xxh3.HashSeed(fmt.Append(nil, view.coverage.missing, view.coverage.degradations(1), u.Degraded), data)
-	if len(signal.Neutralise) > 0 {
-		for i, symbol := range u.Symbols {
-			data = mix(xxh3.HashStringSeed(p.Industry(symbol, u.Date), data), math.Float64bits(p.MarketCap(u.Date, u.Rows[i])))
-		}
-	}
-	return run.Sources{Data: strconv.FormatUint(data, 16), Models: strconv.FormatUint(s.trace.models, 16), Arithmetic: s.Arithmetic}
+	return nil
 }
 
 func (o opinion) counts() bool { return o.err == nil }

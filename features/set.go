@@ -3,6 +3,7 @@ package features
 
 import (
 	"github.com/dailyalpha/dailyalpha/features/panel"
+	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/market/run"
 )
@@ -12,6 +13,16 @@ type Set interface {
 	Describe() Description
 	// Compute returns the features of each universe on its own date.
 	Compute(p *panel.Panel, universes []Universe) ([]Values, error)
+}
+
+// Preparer is a set that can do part of a day's work before that day's bars come.
+type Preparer interface {
+	Prepare(p *panel.Panel, day market.Date)
+}
+
+// MinuteReader is a set that reads the minute bars of so many trading days, in steps of so many minutes.
+type MinuteReader interface {
+	MinuteHistory() (days, step int)
 }
 
 // Description is what a caller needs to know about a set before it computes it.

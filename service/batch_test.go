@@ -60,7 +60,7 @@ func TestTheVoteWeighsOnlyICsKnownOnTheDay(t *testing.T) {
 	addModel(t, setup, "slow", days[today-14], toy{"ago": 25}) // carries on the ICs of the version before it
 	runs := must.Get(score(setup, days[today-18], days[today]))
 	ics := map[string][]float64{}
-	must.Do(Export{Workspace: setup.Workspace, Universe: setup.Settings.Universe, From: days[today-18], To: days[today-11],
+	must.Do((&Export{Workspace: setup.Workspace, Settings: setup.Settings, From: days[today-18], To: days[today-11],
 		Emit: func(labels *dataset.Table) error {
 			r := runs[labels.Date(0)]
 			for model, all := range r.ModelScores {
@@ -71,7 +71,7 @@ func TestTheVoteWeighsOnlyICsKnownOnTheDay(t *testing.T) {
 				ics[model] = append(ics[model], crosssection.Spearman(scores, labels.Numbers("label")))
 			}
 			return nil
-		}}.Labels(context.Background(), label.Return10))
+		}}).Labels(context.Background(), label.Return10))
 	icir := func(model string) float64 { return stat.Mean(ics[model], nil) / stat.StdDev(ics[model], nil) }
 	for _, m := range runs[days[today]].Models {
 		weight := max(icir(m.Name), 0) / (max(icir("fast"), 0) + max(icir("slow"), 0))
@@ -206,10 +206,10 @@ func TestExportGivesTheLatestOrWhatADeskSaw(t *testing.T) {
 	must.Do(Store(setup.Workspace, edited(simulated.Table(dataset.DailyBars).Between(day, day), 4)))
 	latest := scoreDay(setup, day)
 	export := func(name string, asPublished bool) (scores []float64) {
-		must.Do(Export{Workspace: setup.Workspace, To: market.MaxDate, Emit: func(t *dataset.Table) error {
+		must.Do((&Export{Workspace: setup.Workspace, To: market.MaxDate, Emit: func(t *dataset.Table) error {
 			scores = append(scores, t.Numbers("score")...)
 			return nil
-		}}.Scores(context.Background(), []string{name}, asPublished))
+		}}).Scores(context.Background(), []string{name}, asPublished))
 		return scores
 	}
 	if first.ID == latest.ID || !slices.Equal(export(signal, false), latest.Scores) || !slices.Equal(export(signal, true), first.Scores) ||

@@ -3,14 +3,14 @@ package service
 import (
 	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"math"
 	"slices"
 
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/features"
 	"github.com/dailyalpha/dailyalpha/features/label"
-	"github.com/dailyalpha/dailyalpha/features/panel"
+	"github.com/dailyalpha/dailyalpha/features/vix"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/store"
@@ -19,86 +19,118 @@ import (
 // Export hands part of a workspace to Emit, in order of date, as tables that all have the same columns.
 type Export struct {
 	Workspace *store.Workspace
-	Universe  config.Universe
+	Settings  config.Settings
 	From, To  market.Date
 	Emit      func(*dataset.Table) error
-	// LeftOut is told why a day has no features or labels.
-	LeftOut func(error)
+	// Caveats says afterwards what was left out or degraded, a line each.
+	Caveats []string
 }
 
 var (
 	keyFields     = []dataset.Field{{Name: "date", Type: dataset.Date}, {Name: "symbol", Type: dataset.Symbol}}
 	featureSchema = &dataset.Schema{Name: "features", Fields: keyFields, Open: true}
+	perDaySchema  = &dataset.Schema{Name: "features", Fields: keyFields[:1], Open: true}
 	labelSchema   = &dataset.Schema{Name: "labels", Fields: slices.Concat(keyFields,
 		[]dataset.Field{{Name: "label"}, {Name: "known_on", Type: dataset.Date}})}
 )
 
-// Dataset exports stored records.
-func (e Export) Dataset(ctx context.Context, schema *dataset.Schema) error {
+// Dataset exports stored records. index_states also gets the VIX and SKEW that option_quotes give.
+func (e *Export) Dataset(ctx context.Context, schema *dataset.Schema) error {
 	snapshot, err := e.Workspace.Snapshot()
 	if err != nil {
 		return err
 	}
-	each := func(visit func(*dataset.Table) error) error {
-		for _, piece := range snapshot.Pieces(schema) {
-			if schema.IsFlow() && (piece.Last < e.From || piece.First > e.To) {
-				continue
-			}
-			t, err := snapshot.Read(piece)
-			if err != nil {
-				return err
-			}
-			if err := cmp.Or(ctx.Err(), visit(t.Between(e.From, e.To))); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	if !schema.Open {
-		return each(e.Emit)
+	switch {
+	case schema == dataset.IndexStates:
+		return e.indexStates(ctx, snapshot)
+	case !schema.Open:
+		return e.eachPiece(ctx, snapshot, schema, e.From, e.Emit)
 	}
 	// Pieces may differ in their further columns, and a file has one header.
 	allColumns := dataset.NewTable(schema)
-	if err := each(func(t *dataset.Table) error {
+	if err := e.eachPiece(ctx, snapshot, schema, e.From, func(t *dataset.Table) error {
 		allColumns = dataset.Concat(schema, allColumns, t.Slice(0, 0))
 		return nil
 	}); err != nil {
 		return err
 	}
-	return each(func(t *dataset.Table) error { return e.Emit(dataset.Concat(schema, allColumns, t)) })
+	return e.eachPiece(ctx, snapshot, schema, e.From, func(t *dataset.Table) error { return e.Emit(dataset.Concat(schema, allColumns, t)) })
 }
 
-// Features exports what models are given.
-func (e Export) Features(ctx context.Context, set features.Set) error {
-	names := set.Describe().Columns
-	return e.eachUniverse(ctx, ReachOf(set), func(p *panel.Panel, u features.Universe) (*dataset.Table, error) {
-		values, err := features.ComputeOne(set, p, u)
+func (e *Export) eachPiece(ctx context.Context, snapshot *store.Snapshot, schema *dataset.Schema, from market.Date, visit func(*dataset.Table) error) error {
+	for _, piece := range snapshot.Pieces(schema) {
+		if schema.IsFlow() && (piece.Last < from || piece.First > e.To) {
+			continue
+		}
+		t, err := snapshot.Read(piece)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		t := keyed(featureSchema, u)
-		for c, name := range names {
-			column := make([]float64, len(u.Symbols))
-			for s := range column {
-				column[s] = float64(values.Data[s*len(names)+c])
+		if err := cmp.Or(ctx.Err(), visit(t.Between(from, e.To))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *Export) indexStates(ctx context.Context, snapshot *store.Snapshot) error {
+	states := dataset.NewTable(dataset.IndexStates)
+	var skipped []error
+	if err := e.eachPiece(ctx, snapshot, dataset.IndexStates, 0, func(whole *dataset.Table) error { // the rate may be older
+		states = whole
+		return nil
+	}); err != nil {
+		return err
+	}
+	if err := e.eachPiece(ctx, snapshot, dataset.OptionQuotes, e.From, func(quotes *dataset.Table) error {
+		completed, why := vix.Complete(states, quotes, e.Settings.Features.MarketState)
+		states, skipped = completed, append(skipped, why...)
+		return nil
+	}); err != nil {
+		return err
+	}
+	if len(skipped) > 0 {
+		e.Caveats = append(e.Caveats, fmt.Sprintf("%d days' options give no vix or skew; the first: %v", len(skipped), skipped[0]))
+	}
+	return e.Emit(states.Between(e.From, e.To))
+}
+
+// Features exports what models are given: a row for each stock, or for a set that is one for the whole day, a row a day.
+func (e *Export) Features(ctx context.Context, set features.Set) error {
+	names := set.Describe().Columns
+	return e.sweep(func(sweep *Sweep) error {
+		return sweep.Features(ctx, set, 0, func(u features.Universe, values features.Values) error {
+			t := keyed(featureSchema, u)
+			if set.Describe().PerDay {
+				t = dataset.NewTable(perDaySchema)
+				t.Append(u.Date)
 			}
-			t.Extend(name).Numbers = column
-		}
-		return t, nil
+			for c, name := range names {
+				column := make([]float64, t.Len())
+				for row := range column {
+					column[row] = float64(values.Data[row*len(names)+c])
+				}
+				t.Columns = append(t.Columns, &dataset.Column{Field: dataset.Field{Name: name}, Numbers: column})
+			}
+			return e.Emit(t)
+		})
 	})
 }
 
 // Labels exports the labels of the stocks that have one, with the day on which they became known.
-func (e Export) Labels(ctx context.Context, of label.Label) error {
-	return e.eachUniverse(ctx, Reach{Back: 1, Ahead: of.Lag()}, func(p *panel.Panel, u features.Universe) (*dataset.Table, error) {
-		labels, err := of.Compute(p, u)
-		if err != nil {
-			return nil, err
-		}
-		known, _ := of.KnownOn(p.Calendar(), u.Date)
-		t := keyed(labelSchema, u)
-		t.Column("label").Numbers, t.Column("known_on").Ints = labels, slices.Repeat([]int64{int64(known)}, len(labels))
-		return t.Filter(func(row int) bool { return !math.IsNaN(labels[row]) }), nil
+func (e *Export) Labels(ctx context.Context, of label.Label) error {
+	return e.sweep(func(sweep *Sweep) error {
+		p := sweep.History.Panel
+		return sweep.Universes(ctx, Reach{Back: 1, Ahead: of.Lag()}, func(u features.Universe) error {
+			labels, err := of.Compute(p, u)
+			if err != nil {
+				return err
+			}
+			known, _ := of.KnownOn(p.Calendar(), u.Date)
+			t := keyed(labelSchema, u)
+			t.Column("label").Numbers, t.Column("known_on").Ints = labels, slices.Repeat([]int64{int64(known)}, len(labels))
+			return e.Emit(t.Filter(func(row int) bool { return !math.IsNaN(labels[row]) }))
+		})
 	})
 }
 
@@ -109,27 +141,13 @@ func keyed(schema *dataset.Schema, u features.Universe) *dataset.Table {
 	return t
 }
 
-func (e Export) eachUniverse(ctx context.Context, reach Reach, compute func(*panel.Panel, features.Universe) (*dataset.Table, error)) error {
+func (e *Export) sweep(work func(*Sweep) error) error {
 	history, err := LoadHistory(e.Workspace)
 	if err != nil {
 		return err
 	}
-	return history.Walk(ctx, e.From, e.To, reach, func(days market.Calendar) error {
-		for _, day := range days {
-			var t *dataset.Table
-			u, err := features.UniverseOn(history.Panel, day, e.Universe)
-			if err == nil {
-				t, err = compute(history.Panel, u)
-			}
-			if err == nil {
-				err = e.Emit(t)
-			}
-			if errors.Is(err, panel.ErrHistory) {
-				e.LeftOut(err)
-			} else if err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	sweep := &Sweep{History: history, Universe: e.Settings.Universe, From: e.From, To: e.To}
+	err = work(sweep)
+	e.Caveats = sweep.Caveats()
+	return err
 }

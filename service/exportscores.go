@@ -39,7 +39,7 @@ func Finals(history *History, from, to market.Date, asPublished bool) []store.Pu
 }
 
 // Scores exports the finals of the given signals, or of all. A model's name gives its own scores within any signal.
-func (e Export) Scores(ctx context.Context, names []string, asPublished bool) error {
+func (e *Export) Scores(ctx context.Context, names []string, asPublished bool) error {
 	history, err := LoadHistory(e.Workspace)
 	if err != nil {
 		return err
@@ -58,7 +58,7 @@ func (e Export) Scores(ctx context.Context, names []string, asPublished bool) er
 	return nil
 }
 
-func (e Export) scoresOfDay(snapshot *store.Snapshot, finals []store.Publication, names []string) error {
+func (e *Export) scoresOfDay(snapshot *store.Snapshot, finals []store.Publication, names []string) error {
 	tables := map[string]*dataset.Table{}
 	// Of several runs that hold a model's scores, the later publication wins.
 	for _, p := range slices.SortedFunc(slices.Values(finals), func(a, b store.Publication) int { return a.At.Compare(b.At) }) {

@@ -2,12 +2,12 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
 	"github.com/dailyalpha/dailyalpha/engine"
-	"github.com/dailyalpha/dailyalpha/features"
 	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/internal/parallel"
 	"github.com/dailyalpha/dailyalpha/market"
@@ -22,11 +22,13 @@ var ErrNoBars = errors.New(`the workspace has no daily bars, or too few stocks t
 type Reach struct {
 	Back, Ahead int               // trading days: up to and including that day, and after it
 	Inputs      []*dataset.Schema // beyond the engine's base inputs
+	// MinuteDays is Back for minute bars, which are kept in steps of MinuteStep.
+	MinuteDays, MinuteStep int
 }
 
-// ReachOf returns what a feature set reads.
-func ReachOf(set features.Set) Reach {
-	return Reach{Back: set.Describe().Lookback, Inputs: set.Describe().Inputs}
+// ReachOf returns what must be loaded to meet the engine's needs.
+func ReachOf(needs engine.Needs) Reach {
+	return Reach{Back: needs.Lookback, Inputs: needs.Inputs, MinuteDays: needs.MinuteDays, MinuteStep: needs.MinuteStep}
 }
 
 type pieceKey struct {
@@ -41,6 +43,7 @@ type History struct {
 	inputs   []*dataset.Schema
 	loaded   map[pieceKey]market.Date // each piece's last date
 	scanned  bool                     // whether the panel knows every stock's first bar
+	arriving market.Date              // live, the first day whose minute bars may still be coming
 }
 
 // LoadHistory starts on a workspace as it is now, by loading its reference data.
@@ -97,7 +100,7 @@ func (h *History) Walk(ctx context.Context, from, to market.Date, reach Reach, v
 // Cover loads what the days between two dates reach, and forgets the months before that.
 func (h *History) Cover(from, to market.Date, reach Reach) error {
 	for _, input := range reach.Inputs {
-		if !slices.Contains(h.inputs, input) {
+		if input != dataset.MinuteBars && !slices.Contains(h.inputs, input) {
 			h.inputs = append(h.inputs, input)
 		}
 	}
@@ -108,7 +111,7 @@ func (h *History) Cover(from, to market.Date, reach Reach) error {
 		})
 		if len(pieces) == 0 {
 			h.forgetBefore(start.MonthStart())
-			return h.completeListings()
+			return cmp.Or(h.completeListings(), h.coverMinutes(from, to, reach))
 		}
 		if err := h.load(pieces); err != nil {
 			return err

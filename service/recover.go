@@ -9,6 +9,7 @@ import (
 
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/engine"
+	"github.com/dailyalpha/dailyalpha/features"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/store"
@@ -67,6 +68,7 @@ func (s *session) loadHistory(snapshot *store.Snapshot) error {
 			first = min(first, day)
 		}
 	}
+	history.arriving = progress.Day
 	s.reach = s.scoring.reach(s.scoring.withShadows())
 	if err := history.Cover(first, latest, s.reach); err != nil {
 		return err
@@ -105,6 +107,11 @@ func (s *session) prepare(day market.Date) {
 	s.scoring.models.preload(modelsOf(s.scoring.withShadows()), day)
 	for _, signal := range s.scoring.signals {
 		s.scoring.Prepare(s.history.Panel, signal, day)
+	}
+	for _, set := range s.scoring.needs(s.scoring.withShadows()).Sets { // last, since the ICs' days would displace it
+		if preparer, can := set.(features.Preparer); can {
+			preparer.Prepare(s.history.Panel, day)
+		}
 	}
 	if err := s.scoring.saveICs(); err != nil {
 		s.Log.Warn("the ICs could not be cached", zap.Error(err))

@@ -100,10 +100,7 @@ func (s *scoring) needs(signals []engine.Signal) engine.Needs {
 	return engine.NeedsOf(signals, s.models.versions(modelsOf(signals)))
 }
 
-func (s *scoring) reach(signals []engine.Signal) Reach {
-	needs := s.needs(signals)
-	return Reach{Back: needs.Lookback, Inputs: needs.Inputs}
-}
+func (s *scoring) reach(signals []engine.Signal) Reach { return ReachOf(s.needs(signals)) }
 
 func (s *scoring) saveICs() error {
 	return s.ICs.Save(func(encoded []byte) error { return s.Workspace.WriteCache(icCacheName, encoded) })

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 	"time"
 
@@ -30,7 +31,7 @@ func (s *session) do(ctx context.Context, task engine.Task) error {
 	if task.Folded != nil && task.Folded.Len() > 0 {
 		s.intake.hold(task.Folded)
 	}
-	if err := s.history.completeListings(); err != nil {
+	if err := s.completeHistory(ctx); err != nil {
 		return err
 	}
 	signals := slices.DeleteFunc(slices.Clone(s.scoring.signals), func(signal engine.Signal) bool {
@@ -42,6 +43,17 @@ func (s *session) do(ctx context.Context, task engine.Task) error {
 		err = s.publish(ctx, task.View, s.scoring.shadows(task.View.Date)) // after the signals, so as not to delay them
 	}
 	return err
+}
+
+// completeHistory reads from the workspace what the latest records have made necessary, which is seldom anything.
+func (s *session) completeHistory(ctx context.Context) error {
+	if len(s.history.Panel.OutdatedSummaries()) == 0 {
+		return s.history.completeListings()
+	}
+	if err := s.commit(ctx, nil); err != nil {
+		return err
+	}
+	return s.history.Cover(s.engine.Oldest(), s.engine.Progress().Day, s.reach)
 }
 
 // publish scores, stores, and then lets the couriers know. A signal that fails holds up no other.
@@ -141,11 +153,12 @@ func (s *session) openDay(ctx context.Context, day market.Date) error {
 	if err := s.scoring.models.refresh(); err != nil {
 		s.Log.Error("the models folder cannot be read, so the same models serve on", zap.Error(err))
 	}
-	if reach := s.scoring.reach(s.scoring.withShadows()); reach.Back != s.reach.Back || !slices.Equal(reach.Inputs, s.reach.Inputs) {
+	if reach := s.scoring.reach(s.scoring.withShadows()); !reflect.DeepEqual(reach, s.reach) {
 		if err := s.loadHistory(s.history.snapshot); err != nil { // a new model reads more, or less
 			return err
 		}
 	}
+	s.history.arriving = day
 	if err := s.history.Cover(s.engine.Oldest(), day, s.reach); err != nil {
 		return err
 	}

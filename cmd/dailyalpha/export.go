@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dailyalpha/dailyalpha/features/label"
-	"github.com/dailyalpha/dailyalpha/features/sets"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/service"
@@ -44,24 +43,21 @@ func (a *app) exportCommand() *cobra.Command {
 					return fmt.Errorf("--%s is for export %s", flag, use)
 				}
 			}
-			var leftOut []error
-			export := service.Export{
-				Workspace: a.workspace, Universe: a.settings.Universe, From: span.from, To: cmp.Or(span.to, market.MaxDate),
-				LeftOut: func(why error) { leftOut = append(leftOut, why) },
-			}
+			export := &service.Export{Workspace: a.workspace, Settings: a.settings, From: span.from, To: cmp.Or(span.to, market.MaxDate)}
 			rows, err := tablefile.Create(out, func(emit func(*dataset.Table) error) error {
 				export.Emit = emit
-				return flags.run(cmd.Context(), export, args[0])
+				return a.export(cmd.Context(), export, args[0], flags)
 			})
 			switch {
 			case err != nil:
 				return err
-			case rows == 0 && len(leftOut) > 0:
-				return leftOut[0]
+			case rows == 0 && len(export.Caveats) > 0:
+				return fmt.Errorf("%s was not written: %s", out, export.Caveats[0])
 			case rows == 0:
 				return fmt.Errorf("the workspace has no such %s, so %s was not written", args[0], out)
-			case len(leftOut) > 0:
-				say(cmd, "left out %d days; the first: %v", len(leftOut), leftOut[0])
+			}
+			for _, caveat := range export.Caveats {
+				say(cmd, "%s", caveat)
 			}
 			say(cmd, "wrote %d rows to %s", rows, out)
 			return nil
@@ -77,12 +73,12 @@ func (a *app) exportCommand() *cobra.Command {
 	return cmd
 }
 
-func (f exportFlags) run(ctx context.Context, export service.Export, what string) error {
+func (a *app) export(ctx context.Context, export *service.Export, what string, f exportFlags) error {
 	switch what {
 	case "scores":
 		return export.Scores(ctx, f.signals, f.asPublished)
 	case "features":
-		set, err := sets.Named(f.set)
+		set, err := a.sets.Named(f.set)
 		if err != nil {
 			return err
 		}

@@ -38,6 +38,7 @@ func main() {
 type app struct {
 	dir       string
 	settings  config.Settings
+	sets      *sets.Catalog
 	workspace *store.Workspace
 }
 
@@ -53,6 +54,9 @@ func newRoot() *cobra.Command {
 			if a.settings, err = config.Load(a.dir); err != nil {
 				return err
 			}
+			if a.sets, err = sets.Load(a.dir); err != nil {
+				return err
+			}
 			return a.checkSettings()
 		},
 	}
@@ -65,7 +69,7 @@ func newRoot() *cobra.Command {
 // checkSettings checks the names that the config package cannot know, so that any command notices a mistyped one.
 func (a *app) checkSettings() error {
 	_, err := engine.Signals(a.settings)
-	if err = cmp.Or(err, train.Check(a.settings.Train)); err != nil {
+	if err = cmp.Or(err, train.Check(a.settings.Train, a.sets.Named)); err != nil {
 		return fmt.Errorf("%s: %w", filepath.Join(a.dir, config.FileName), err)
 	}
 	return nil
@@ -74,7 +78,7 @@ func (a *app) checkSettings() error {
 // setup starts ONNX Runtime for a command that scores.
 func (a *app) setup() (service.Setup, error) {
 	runtime, err := service.NewRuntime(a.settings.Inference)
-	return service.Setup{Workspace: a.workspace, Settings: a.settings, SetNamed: sets.Named, Runtime: runtime}, err
+	return service.Setup{Workspace: a.workspace, Settings: a.settings, SetNamed: a.sets.Named, Runtime: runtime}, err
 }
 
 // say prints a line of a command's result.

@@ -9,7 +9,6 @@ import (
 
 	"github.com/dailyalpha/dailyalpha/features"
 	"github.com/dailyalpha/dailyalpha/features/label"
-	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/service"
 )
@@ -44,47 +43,25 @@ func (t *Trainer) prepare(ctx context.Context, m *material, dir string) (err err
 	}
 	m.training, m.validation = files[:samples], files[samples:]
 
-	var gaps []error
-	reach := service.ReachOf(m.set)
-	reach.Ahead = m.label.Lag()
-	err = t.history.Walk(ctx, m.fold.Training[0], m.fold.LabelsKnownOn, reach, func(days market.Calendar) error {
-		for _, day := range days {
-			i := slices.IndexFunc(files, func(file *examplesFile) bool { return file.days.Has(day) })
-			if i < 0 {
-				continue
-			}
-			if err := t.addDay(files[i], m, day); errors.Is(err, panel.ErrHistory) {
-				gaps = append(gaps, err)
-			} else if err != nil {
-				return err
-			}
+	fileOf := func(day market.Date) int {
+		return slices.IndexFunc(files, func(file *examplesFile) bool { return file.days.Has(day) })
+	}
+	sweep := &service.Sweep{
+		History: t.history, Universe: t.Settings.Universe, From: m.fold.Training[0], To: last(m.fold.Validation),
+		Wanted: func(day market.Date) bool { return fileOf(day) >= 0 },
+	}
+	err = sweep.Features(ctx, m.set, m.label.Lag(), func(u features.Universe, values features.Values) error {
+		labels, err := m.label.Compute(t.history.Panel, u)
+		if err != nil {
+			return err
 		}
-		return nil
+		return files[fileOf(u.Date)].add(values.Data, labels)
 	})
-	switch {
-	case err != nil:
-		return err
-	case slices.ContainsFunc(files, func(file *examplesFile) bool { return file.written == 0 }):
-		return errors.Join(append([]error{errors.New("no day is left to train or validate on")}, gaps[:min(1, len(gaps))]...)...)
-	case len(gaps) > 0:
-		t.say("left out %d days, the first because %v", len(gaps), gaps[0])
+	for _, caveat := range sweep.Caveats() {
+		t.say("%s", caveat)
 	}
-	return nil
-}
-
-func (t *Trainer) addDay(file *examplesFile, m *material, day market.Date) error {
-	p := t.history.Panel
-	universe, err := features.UniverseOn(p, day, t.Settings.Universe)
-	if err != nil {
-		return err
+	if err == nil && slices.ContainsFunc(files, func(file *examplesFile) bool { return file.written == 0 }) {
+		err = fmt.Errorf("no day is left on which to train or validate with %s; import more history", set.Name)
 	}
-	values, err := features.ComputeOne(m.set, p, universe)
-	if err != nil {
-		return err
-	}
-	labels, err := m.label.Compute(p, universe)
-	if err != nil {
-		return err
-	}
-	return file.add(values.Data, labels)
+	return err
 }

@@ -17,8 +17,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/dailyalpha/dailyalpha/config"
+	"github.com/dailyalpha/dailyalpha/features"
 	"github.com/dailyalpha/dailyalpha/features/label"
-	"github.com/dailyalpha/dailyalpha/features/sets"
 	"github.com/dailyalpha/dailyalpha/inference/bundle"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/service"
@@ -96,11 +96,11 @@ func (t *Trainer) plan(ctx context.Context, request Request) (fits []*fit, mater
 		if !defined {
 			return nil, nil, fmt.Errorf("train.models has no %q; it has %s", name, strings.Join(known, ", "))
 		}
-		m, params, err := resolve(name, model)
+		m, params, err := resolve(name, model, t.SetNamed)
 		if err != nil {
 			return nil, nil, err
 		}
-		if m.fold, err = NewFold(days, firstDate, m.set.Describe().Lookback, m.label.Lag(), t.Settings.Train.ValidationDays); err != nil {
+		if m.fold, err = NewFold(days, firstDate, max(1, m.set.Describe().Required), m.label.Lag(), t.Settings.Train.ValidationDays); err != nil {
 			return nil, nil, err
 		}
 		i := slices.IndexFunc(materials, func(other *material) bool { return other.set == m.set && other.label == m.label })
@@ -113,21 +113,27 @@ func (t *Trainer) plan(ctx context.Context, request Request) (fits []*fit, mater
 }
 
 // Check reports the first model whose kind, parameters, features or label are unknown.
-func Check(settings config.Train) error {
+func Check(settings config.Train, setNamed func(string) (features.Set, error)) error {
 	for _, name := range slices.Sorted(maps.Keys(settings.Models)) {
-		if _, _, err := resolve(name, settings.Models[name]); err != nil {
+		if _, _, err := resolve(name, settings.Models[name], setNamed); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func resolve(name string, model config.Model) (*material, map[string]float64, error) {
+func resolve(name string, model config.Model, setNamed func(string) (features.Set, error)) (*material, map[string]float64, error) {
 	params, paramsErr := trainer.Resolve(model.Kind, model.Params)
-	set, setErr := sets.Named(model.Features)
+	set, setErr := setNamed(model.Features)
 	target, labelErr := label.Named(model.Label)
 	if err := cmp.Or(paramsErr, setErr, labelErr); err != nil {
 		return nil, nil, fmt.Errorf("train.models.%s: %w", name, err)
+	}
+	switch input := set.Describe(); {
+	case input.PerDay:
+		return nil, nil, fmt.Errorf("train.models.%s: %s is the same for every stock, so it cannot rank them", name, input.Name)
+	case len(input.Shape) != 2 && strings.HasSuffix(model.Kind, "gru"):
+		return nil, nil, fmt.Errorf("train.models.%s: %s reads a sequence of days, and %s is flat", name, model.Kind, input.Name)
 	}
 	return &material{set: set, label: target}, params, nil
 }

@@ -1,0 +1,126 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/dailyalpha/dailyalpha/config"
+	"github.com/dailyalpha/dailyalpha/engine"
+	"github.com/dailyalpha/dailyalpha/features"
+	"github.com/dailyalpha/dailyalpha/features/panel"
+	"github.com/dailyalpha/dailyalpha/market"
+	"github.com/dailyalpha/dailyalpha/market/run"
+)
+
+const (
+	// valuesAtATime bounds the features that are computed in one call. Sets share work between the days of a call.
+	valuesAtATime = 32 << 20
+	// caveatsPerReason is how many different details of one reason are kept.
+	caveatsPerReason = 3
+)
+
+// Sweep goes through a history's days for exports and training. Days for which the history is incomplete are left
+// out, and it keeps what there is to say of those and of the rest.
+type Sweep struct {
+	History  *History
+	Universe config.Universe
+	From, To market.Date
+	Wanted   func(market.Date) bool // nil wants every trading day
+
+	LeftOut  []error
+	Degraded []run.Degradation
+}
+
+// Universes visits each day's universe, with all that it reaches loaded.
+func (s *Sweep) Universes(ctx context.Context, reach Reach, visit func(features.Universe) error) error {
+	return s.months(ctx, reach, func(month []features.Universe) error {
+		for _, u := range month {
+			if err := s.tolerate(visit(u)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Features visits each day's features, with so many later trading days loaded too.
+func (s *Sweep) Features(ctx context.Context, set features.Set, ahead int, visit func(features.Universe, features.Values) error) error {
+	reach := ReachOf(engine.NeedsOfSet(set))
+	reach.Ahead = ahead
+	return s.months(ctx, reach, func(month []features.Universe) error {
+		for batch := range slices.Chunk(month, max(1, valuesAtATime/(len(month[0].Symbols)*len(set.Describe().Columns)))) {
+			if err := cmp.Or(ctx.Err(), s.compute(set, batch, visit)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (s *Sweep) compute(set features.Set, batch []features.Universe, visit func(features.Universe, features.Values) error) error {
+	values, err := set.Compute(s.History.Panel, batch)
+	if half := len(batch) / 2; errors.Is(err, panel.ErrHistory) && half > 0 { // the other days may be whole
+		if err := s.compute(set, batch[:half], visit); err != nil {
+			return err
+		}
+		return s.compute(set, batch[half:], visit)
+	}
+	for i := 0; err == nil && i < len(values); i++ {
+		s.note(values[i].Degraded)
+		err = s.tolerate(visit(batch[i], values[i]))
+	}
+	return s.tolerate(err)
+}
+
+func (s *Sweep) months(ctx context.Context, reach Reach, visit func([]features.Universe) error) error {
+	return s.History.Walk(ctx, s.From, s.To, reach, func(days market.Calendar) error {
+		var month []features.Universe
+		for _, day := range days {
+			if s.Wanted != nil && !s.Wanted(day) {
+				continue
+			}
+			if u, err := features.UniverseOn(s.History.Panel, day, s.Universe); err != nil {
+				s.LeftOut = append(s.LeftOut, err)
+			} else {
+				s.note(u.Degraded)
+				month = append(month, u)
+			}
+		}
+		if len(month) == 0 {
+			return nil
+		}
+		return visit(month)
+	})
+}
+
+func (s *Sweep) tolerate(err error) error {
+	if errors.Is(err, panel.ErrHistory) {
+		s.LeftOut = append(s.LeftOut, err)
+		return nil
+	}
+	return err
+}
+
+func (s *Sweep) note(degraded []run.Degradation) {
+	for _, d := range degraded {
+		alike := slices.DeleteFunc(slices.Clone(s.Degraded), func(other run.Degradation) bool { return other.Reason != d.Reason })
+		if len(alike) < caveatsPerReason && !slices.Contains(alike, d) {
+			s.Degraded = append(s.Degraded, d)
+		}
+	}
+}
+
+// Caveats returns a line for each thing that a user should know of what was visited.
+func (s *Sweep) Caveats() []string {
+	var lines []string
+	if len(s.LeftOut) > 0 {
+		lines = append(lines, fmt.Sprintf("left out %d days; the first: %v", len(s.LeftOut), s.LeftOut[0]))
+	}
+	for _, d := range s.Degraded {
+		lines = append(lines, fmt.Sprintf("degraded, %s: %s", d.Reason, d.Detail))
+	}
+	return lines
+}
