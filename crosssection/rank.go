@@ -1,57 +1,61 @@
 package crosssection
 
 import (
-	"cmp"
 	"math"
-	"slices"
+	"sync/atomic"
 )
 
-type placed struct {
-	value float64
-	index int
-}
-
-// ascending returns the values that are not NaN with their indices, lowest first, ties by index.
-func ascending[F Float](x []F, sign float64) []placed {
-	order := make([]placed, 0, len(x))
-	for i, value := range x {
-		if !isNaN(value) {
-			order = append(order, placed{sign * float64(value), i})
-		}
-	}
-	slices.SortFunc(order, func(a, b placed) int { return cmp.Or(cmp.Compare(a.value, b.value), a.index-b.index) })
-	return order
-}
-
-// Rank replaces x by its ranks, 1 for the lowest, with ties averaged. NaNs are ignored and kept.
-// It returns how many values it ranked.
-func Rank[F Float](x []F) int {
-	order := ascending(x, 1)
+// replaceByRank sets each value to its rank, or to that rank's entry in the table that scale gives, if it gives one.
+func replaceByRank[F Float](x []F, scale func(count int) []float64) int {
+	s := sorters.Get().(*sorter)
+	defer sorters.Put(s)
+	order := ascending(s, x, 1)
+	table := scale(len(order))
 	for start := 0; start < len(order); {
 		end := start + 1
-		for end < len(order) && order[end].value == order[start].value {
+		for end < len(order) && order[end].key == order[start].key {
 			end++
 		}
+		value := F(start+1+end) / 2
+		if table != nil {
+			value = F(table[start+end-1])
+		}
 		for _, tied := range order[start:end] {
-			x[tied.index] = F(start+1+end) / 2
+			x[tied.index] = value
 		}
 		start = end
 	}
 	return len(order)
 }
 
+// Rank replaces x by its ranks, 1 for the lowest, with ties averaged. NaNs are ignored and kept.
+// It returns how many values it ranked.
+func Rank[F Float](x []F) int { return replaceByRank(x, func(int) []float64 { return nil }) }
+
 // GaussianRank replaces x by Φ⁻¹((rank − ½) / n), with ties averaged. NaNs are ignored and kept.
-func GaussianRank[F Float](x []F) {
-	count := float64(Rank(x))
-	for i, rank := range x {
-		x[i] = F(math.Sqrt2 * math.Erfinv((2*float64(rank)-1)/count-1))
+func GaussianRank[F Float](x []F) { replaceByRank(x, quantiles) }
+
+// lastQuantiles is kept because a day's columns nearly all have the same number of values.
+var lastQuantiles atomic.Pointer[[]float64]
+
+// quantiles returns the Gaussian ranks among so many values, for the ranks 1, 1½, 2, ….
+func quantiles(count int) []float64 {
+	size := max(0, 2*count-1)
+	if last := lastQuantiles.Load(); last != nil && len(*last) == size {
+		return *last
 	}
+	table := make([]float64, size)
+	for i := range table {
+		table[i] = math.Sqrt2 * math.Erfinv(float64(i+1)/float64(count)-1)
+	}
+	lastQuantiles.Store(&table)
+	return table
 }
 
 // Places returns each value's place, 1 for the highest. A tie goes to the lower index, and a NaN gets 0.
 func Places(x []float64) []int32 {
 	places := make([]int32, len(x))
-	for place, entry := range ascending(x, -1) {
+	for place, entry := range ascending(new(sorter), x, -1) {
 		places[entry.index] = int32(place + 1)
 	}
 	return places

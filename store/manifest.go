@@ -71,6 +71,24 @@ func (m *Manifest) Latest(slot Slot) *Publication {
 	return nil
 }
 
+// reaches reports whether a sink has, or is owed, the latest run of a slot. A change of publisher can leave that run
+// published once for each sink.
+func (m *Manifest) reaches(slot Slot, sink string) bool {
+	id := m.Latest(slot).RunID
+	for _, p := range slices.Backward(m.Publications) {
+		if p.Slot != slot {
+			continue
+		}
+		if p.RunID != id {
+			break
+		}
+		if slices.Contains(p.Sent, sink) || slices.Contains(p.Owed, sink) {
+			return true
+		}
+	}
+	return false
+}
+
 // Publish adds a publication at a time later than all others, even if the clock has gone back.
 func (m *Manifest) Publish(p Publication, now time.Time) {
 	p.At = now.UTC().Truncate(time.Microsecond)

@@ -53,7 +53,7 @@ func (tx *Tx) Publish(r *run.Run, sinks []string) error {
 		}
 		latest := m.Latest(slot)
 		for _, sink := range sinks {
-			if !slices.Contains(latest.Sent, sink) && !slices.Contains(latest.Owed, sink) {
+			if !m.reaches(slot, sink) {
 				latest.Owed = append(latest.Owed, sink)
 			}
 		}

@@ -128,6 +128,16 @@ func TestASinkIsOwedARunOnce(t *testing.T) {
 	}
 }
 
+func TestARunPublishedOnceForEachSinkIsNotOwedAgain(t *testing.T) {
+	w := Open(t.TempDir())
+	again := publish(w, runScoring(1), "kafka").Publications[0]
+	again.Owed = []string{"clickhouse"}
+	must.Get(w.Update(func(m *Manifest) { m.Publish(again, time.Now()) }))
+	if p := publish(w, runScoring(1), "kafka", "clickhouse").Publications; len(p) != 2 || len(p[1].Owed) != 1 {
+		t.Errorf("got %v", p)
+	}
+}
+
 func TestPreviewsExpireAndFinalsStay(t *testing.T) {
 	w, preview := Open(t.TempDir()), runScoring(1)
 	preview.Kind = run.Preview

@@ -10,8 +10,8 @@ import (
 	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/features/signature"
 	"github.com/dailyalpha/dailyalpha/features/signature/signaturetest"
-	"github.com/dailyalpha/dailyalpha/features/vix/realdata"
 	"github.com/dailyalpha/dailyalpha/internal/must"
+	"github.com/dailyalpha/dailyalpha/internal/realdata"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 )

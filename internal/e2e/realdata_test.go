@@ -16,6 +16,7 @@ import (
 
 	"github.com/dailyalpha/dailyalpha/crosssection"
 	"github.com/dailyalpha/dailyalpha/internal/must"
+	"github.com/dailyalpha/dailyalpha/internal/realdata"
 	"github.com/dailyalpha/dailyalpha/internal/rig"
 	"github.com/dailyalpha/dailyalpha/internal/stack"
 	"github.com/dailyalpha/dailyalpha/market"
@@ -25,16 +26,16 @@ import (
 )
 
 func importReal(t *testing.T, bars ...string) *rig.Desk {
-	data, desk := rig.RealData(t), rig.NewDesk(t)
+	desk := rig.NewDesk(t)
 	for _, name := range []string{"calendar", "securities", "industries"} {
-		desk.Run("import", name, filepath.Join(data, name+".csv"))
+		desk.Run("import", name, realdata.Path(t, name+".csv"))
 	}
 	desk.Run(append([]string{"import", "daily_bars"}, bars...)...)
 	return desk
 }
 
 func TestRealFourYearsOutOfSample(t *testing.T) {
-	bars := filepath.Join(rig.RealData(t), "daily_bars")
+	bars := realdata.Path(t, "daily_bars")
 	desk := importReal(t, bars)
 	batch := desk.Run("score", "--from", "2017-01-01", "--to", "2020-12-31")
 	if t.Logf("four years: %.0f s, peak %.0f MB", time.Since(batch.Started).Seconds(), batch.PeakMB()); batch.PeakMB() > 2000 {
@@ -65,7 +66,7 @@ func TestRealFourYearsOutOfSample(t *testing.T) {
 
 func TestRealTwentyDaysLive(t *testing.T) {
 	kafka, clickHouse := stack.SharedKafka(t), stack.SharedClickHouse(t)
-	source := importReal(t, filepath.Join(rig.RealData(t), "daily_bars", "2020.parquet"))
+	source := importReal(t, realdata.Path(t, "daily_bars/2020.parquet"))
 	want := batchFinals(source, market.MustDate("2020-12-04"), market.MustDate("2020-12-31"))
 	history := filepath.Join(t.TempDir(), "history.parquet")
 	source.Run("export", "daily_bars", "--to", "2020-12-03", "--out", history)
@@ -83,7 +84,7 @@ func TestRealTwentyDaysLive(t *testing.T) {
 // The previews come from the live engine, which is fed one bar at a time so that it skips none.
 func TestRealPreviewsApproachTheFinal(t *testing.T) {
 	const liveDays = 60
-	data, source := filepath.Join(rig.RealData(t), "intraday_2025"), rig.NewDesk(t)
+	data, source := realdata.Path(t, "intraday_2025"), rig.NewDesk(t)
 	source.Settings.Universe.MinListedDays = 0 // the data has no listing dates
 	for _, name := range []string{"daily_bars", "minute_bars"} {
 		source.Run("import", name, filepath.Join(data, name+".parquet"))

@@ -23,25 +23,16 @@ import (
 	"github.com/dailyalpha/dailyalpha/store"
 )
 
-// Root returns the repository's folder.
-func Root() string {
+// root returns the repository's folder.
+func root() string {
 	_, file, _, _ := runtime.Caller(0)
 	return filepath.Join(file, "..", "..", "..")
 }
 
-// RealData returns the folder of real market data beside the repository, or skips the test.
-func RealData(t testing.TB) string {
-	dir := filepath.Join(Root(), "..", "shared", "data")
-	if _, err := os.Stat(dir); err != nil {
-		t.Skip("there is no real market data in ../shared/data")
-	}
-	return dir
-}
-
 var binary = sync.OnceValue(func() string {
-	path := filepath.Join(Root(), ".cache", "rig", "dailyalpha")
+	path := filepath.Join(root(), ".cache", "rig", "dailyalpha")
 	build := exec.Command("go", "build", "-o", path, "./cmd/dailyalpha")
-	build.Dir, build.Stderr = Root(), os.Stderr
+	build.Dir, build.Stderr = root(), os.Stderr
 	must.Do(build.Run())
 	return path
 })

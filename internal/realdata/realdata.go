@@ -17,11 +17,11 @@ import (
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 )
 
-// path skips the test if the data is absent.
-func path(t *testing.T, name string) string {
+// Path returns where a file or folder of the data is, or skips the test if the data is absent.
+func Path(t *testing.T, name string) string {
 	t.Helper()
 	_, source, _, _ := runtime.Caller(0)
-	root := filepath.Join(filepath.Dir(source), "..", "..", "..")
+	root := filepath.Join(filepath.Dir(source), "..", "..")
 	dir := filepath.Join(root, "..", "shared", "data")
 	if _, err := os.Stat(dir); err != nil {
 		t.Skipf("there is no real data in %s", dir)
@@ -34,7 +34,7 @@ func Table(t *testing.T, schema *dataset.Schema, names ...string) *dataset.Table
 	t.Helper()
 	var tables []*dataset.Table
 	for _, name := range names {
-		must.Do(ingest.FileReader{Schema: schema, Today: market.MustDate("2100-01-01")}.Read(path(t, name), func(chunk ingest.Chunk) error {
+		must.Do(ingest.FileReader{Schema: schema, Today: market.MustDate("2100-01-01")}.Read(Path(t, name), func(chunk ingest.Chunk) error {
 			tables = append(tables, chunk.Table)
 			return nil
 		}))
@@ -45,5 +45,5 @@ func Table(t *testing.T, schema *dataset.Schema, names ...string) *dataset.Table
 // Rows returns a CSV file without its header.
 func Rows(t *testing.T, name string) [][]string {
 	t.Helper()
-	return must.Get(csv.NewReader(strings.NewReader(string(must.Get(os.ReadFile(path(t, name)))))).ReadAll())[1:]
+	return must.Get(csv.NewReader(strings.NewReader(string(must.Get(os.ReadFile(Path(t, name)))))).ReadAll())[1:]
 }
