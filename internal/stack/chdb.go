@@ -2,6 +2,7 @@ package stack
 
 import (
 	"fmt"
+	"net"
 	"os"
 	"os/signal"
 	"runtime"
@@ -15,14 +16,19 @@ import (
 const hostName = "dailyalpha-clickhouse"
 
 func init() {
-	if len(os.Args) > 1 && os.Args[0] == hostName {
-		fmt.Fprintln(os.Stderr, hostClickHouse(os.Args[1], os.Args[2:]))
+	if len(os.Args) > 3 && os.Args[0] == hostName {
+		fmt.Fprintln(os.Stderr, hostClickHouse(os.Args[1], os.Args[2], os.Args[3], os.Args[4:]))
 		os.Exit(1)
 	}
 }
 
 // hostClickHouse returns only if the server fails.
-func hostClickHouse(library string, args []string) error {
+func hostClickHouse(library, address, shielded string, args []string) error {
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return err
+	}
+	go shield(listener, shielded)
 	handle, err := purego.Dlopen(library, purego.RTLD_NOW)
 	if err != nil {
 		return err

@@ -67,14 +67,18 @@ func (c *ClickHouse) launch() error {
 	if err != nil {
 		return err
 	}
-	port, httpPort := portOf(c.Address), portOf(c.HTTPAddress)
+	shielded, err := freeAddresses(1)
+	if err != nil {
+		return err
+	}
+	port, httpPort := portOf(shielded[0]), portOf(c.HTTPAddress)
 	if err := writeFiles(c.process.dir, map[string]string{
 		"config.xml": fmt.Sprintf(clickHouseSettings, port, httpPort), "users.xml": clickHouseUsers,
 	}); err != nil {
 		return err
 	}
 	command := &exec.Cmd{Path: self, Args: []string{
-		hostName, library, "--path=" + c.process.file("data"), "--config-file=" + c.process.file("config.xml"),
+		hostName, library, c.Address, shielded[0], "--path=" + c.process.file("data"), "--config-file=" + c.process.file("config.xml"),
 		"--listen_host=127.0.0.1", "--tcp_port=" + port, "--http_port=" + httpPort, "--query=" + clickHouseScript,
 	}}
 	// Far from Shanghai, so that a date that depends on the server's zone comes out wrong.
