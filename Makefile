@@ -47,6 +47,8 @@ stack-down:
 
 bench: setup
 	go run ./bench/inference
+	go run ./bench/formulas
+	go run ./bench/signatures
 	go test -tags bench -run '^$$' -bench . -benchtime 1x -timeout 60m ./bench/live
 
 golangci-version:

@@ -12,8 +12,7 @@ import (
 	"testing"
 
 	"github.com/dailyalpha/dailyalpha/config"
-	"github.com/dailyalpha/dailyalpha/features"
-	"github.com/dailyalpha/dailyalpha/features/window30"
+	"github.com/dailyalpha/dailyalpha/features/sets"
 	"github.com/dailyalpha/dailyalpha/inference"
 	"github.com/dailyalpha/dailyalpha/inference/bundle"
 	"github.com/dailyalpha/dailyalpha/inference/catalog"
@@ -39,7 +38,12 @@ var (
 	longAgo   = market.MustDate("2023-01-03")
 )
 
-func setNamed(string) (features.Set, error) { return window30.Set{}, nil }
+// setupIn gives a folder what a new process would have. Its windows are short, to keep the tests quick.
+func setupIn(dir string, settings config.Settings) Setup {
+	settings.Features.Signature = config.Signature{DailyDays: 10, MinuteDays: 3, MinuteStep: 30}
+	settings.Features.MarketState.Days = 10
+	return Setup{Workspace: store.Open(dir), Settings: settings, SetNamed: must.Get(sets.Load(dir, settings.Features)).Named, Runtime: &toyRuntime{}}
+}
 
 // toy is a model's parameters: it scores by the close so many days ago, unless it has a fault.
 type toy = map[string]float64
@@ -57,11 +61,12 @@ func (r *toyRuntime) Load(b *bundle.Bundle) (LoadedModel, error) {
 		return nil, err
 	}
 	r.open.Add(1)
-	return toyModel{b.Training.Params, r}, nil
+	return toyModel{b.Training.Params, b.Inputs[1:], r}, nil
 }
 
 type toyModel struct {
 	params  toy
+	others  []bundle.Input // every value of these moves the score too
 	runtime *toyRuntime
 }
 
@@ -72,6 +77,15 @@ func (m toyModel) Predict(inputs map[string][]float32, stocks int) (inference.Pr
 	for s := range stocks {
 		for seed := range seeds {
 			seeds[seed][s] = inputs["window30"][s*180+(29-int(m.params["ago"]))*6+3+seed]
+			for _, other := range m.others {
+				row := inputs[other.Name]
+				if !other.PerDay {
+					row = row[s*other.Width() : (s+1)*other.Width()]
+				}
+				for column, value := range row {
+					seeds[seed][s] += value * float32((column+s)%7) / float32(len(row))
+				}
+			}
 			if m.params["constant"] == 1 {
 				seeds[seed][s] = 1
 			}
@@ -83,17 +97,26 @@ func (m toyModel) Predict(inputs map[string][]float32, stocks int) (inference.Pr
 	return inference.Prediction{Scores: seeds}, nil
 }
 
-func addModel(t testing.TB, setup Setup, name string, firstDate market.Date, params toy) catalog.Version {
-	dir, set := t.TempDir(), window30.Set{}.Describe()
+func addModel(t testing.TB, setup Setup, name string, firstDate market.Date, params toy, otherSets ...string) catalog.Version {
+	dir := t.TempDir()
+	var inputs []bundle.Input
+	for _, name := range append([]string{"window30"}, otherSets...) {
+		set := must.Get(setup.SetNamed(name)).Describe()
+		inputs = append(inputs, bundle.Input{Name: name, FeatureSet: name, Fingerprint: set.Fingerprint, Shape: set.Shape, PerDay: set.PerDay})
+	}
 	var probes []bundle.Probe
 	for _, stocks := range []int{1, 2} {
-		probes = append(probes, bundle.Probe{Stocks: stocks, Inputs: map[string][]float32{set.Name: make([]float32, 180*stocks)}, Score: make([]float32, stocks)})
+		probe := bundle.Probe{Stocks: stocks, Inputs: map[string][]float32{}, Score: make([]float32, stocks)}
+		for _, input := range inputs {
+			probe.Inputs[input.Name] = make([]float32, input.Len(stocks))
+		}
+		probes = append(probes, probe)
 	}
 	must.Do(os.WriteFile(filepath.Join(dir, "probes.json"), must.Get(json.Marshal(probes)), 0o600))
 	must.Do(os.WriteFile(filepath.Join(dir, "graph.onnx"), []byte("toy"), 0o600))
 	must.Do(bundle.Write(dir, bundle.Manifest{
 		Model: name, Kind: "toy", Label: "return10", FirstDate: firstDate,
-		Inputs:   []bundle.Input{{Name: set.Name, FeatureSet: set.Name, Fingerprint: set.Fingerprint, Shape: set.Shape}},
+		Inputs:   inputs,
 		Seeds:    []bundle.Seed{{Graph: bundle.File{Name: "graph.onnx"}, Probes: bundle.File{Name: "probes.json"}}},
 		Training: bundle.Training{LabelsKnownOn: firstDate - 1, Params: params},
 	}))
@@ -102,7 +125,7 @@ func addModel(t testing.TB, setup Setup, name string, firstDate market.Date, par
 
 // newSetup returns a workspace with the tables, and a signal of two models whose vote looks back eight ICs.
 func newSetup(t testing.TB, tables ...*dataset.Table) Setup {
-	setup := Setup{Workspace: store.Open(t.TempDir()), Settings: config.Default(), SetNamed: setNamed, Runtime: &toyRuntime{}}
+	setup := setupIn(t.TempDir(), config.Default())
 	vote := config.NewSignal("fast", "slow")
 	vote.ICWindow, vote.MinICs, vote.Neutralise = 8, 3, []string{config.Industry}
 	setup.Settings.Signals[signal] = vote
@@ -115,7 +138,7 @@ func newSetup(t testing.TB, tables ...*dataset.Table) Setup {
 func copyOf(t testing.TB, setup Setup) Setup {
 	dir := t.TempDir()
 	must.Do(os.CopyFS(dir, os.DirFS(setup.Workspace.Dir())))
-	return Setup{Workspace: store.Open(dir), Settings: setup.Settings, SetNamed: setNamed, Runtime: &toyRuntime{}}
+	return setupIn(dir, setup.Settings)
 }
 
 // score runs a batch and returns its runs of the signal by date.

@@ -54,7 +54,7 @@ func newRoot() *cobra.Command {
 			if a.settings, err = config.Load(a.dir); err != nil {
 				return err
 			}
-			if a.sets, err = sets.Load(a.dir); err != nil {
+			if a.sets, err = sets.Load(a.dir, a.settings.Features); err != nil {
 				return err
 			}
 			return a.checkSettings()

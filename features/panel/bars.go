@@ -56,7 +56,11 @@ func (b *Bars) VWAP(row int) (price float64, exact bool) {
 func (p *Panel) Digest(schema *dataset.Schema, days market.Calendar) uint64 {
 	parts := make([]uint64, 0, 2*len(days)+1)
 	known := market.Date(0)
-	for _, day := range days {
+	for i, day := range days {
+		previous := day - 1
+		if i > 0 {
+			previous = days[i-1]
+		}
 		parts = append(parts, uint64(day))
 		if p.IsPreview(day) && (schema == dataset.IndexStates || schema == dataset.OptionQuotes) {
 			continue
@@ -67,7 +71,13 @@ func (p *Panel) Digest(schema *dataset.Schema, days market.Calendar) uint64 {
 		case schema == dataset.MinuteBars:
 			parts = append(parts, p.digestMinutes(day))
 		case schema.IsFlow():
-			parts = append(parts, digestOf(p.Day(schema, day)))
+			for dated := previous + 1; dated <= day; dated++ { // exposures may be dated on a holiday
+				var digest uint64
+				if records := p.flows[schema][int64(dated)]; records != nil {
+					digest = digestOf(records)
+				}
+				parts = append(parts, digest)
+			}
 		}
 	}
 	if schema == dataset.Calendar {

@@ -1,3 +1,4 @@
+// Package sets finds feature sets by name, and makes those that are written as formulas.
 package sets
 
 import (
@@ -16,6 +17,8 @@ import (
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/features"
 	"github.com/dailyalpha/dailyalpha/features/formula/setfile"
+	"github.com/dailyalpha/dailyalpha/features/marketstate"
+	"github.com/dailyalpha/dailyalpha/features/signature"
 	"github.com/dailyalpha/dailyalpha/features/styles"
 	"github.com/dailyalpha/dailyalpha/features/window30"
 )
@@ -47,11 +50,18 @@ func fromFormulas(name string) func() features.Set {
 	})
 }
 
-// Catalog is the built-in sets and a workspace's own. Its zero value has only the built-in ones.
+// Catalog is the built-in sets and a workspace's own. Its zero value has only the built-in ones that take no settings.
 type Catalog struct{ own map[string]features.Set }
 
 // Load returns the built-in sets and those of the folder's features.yaml, if it has one.
-func Load(dir string) (*Catalog, error) {
+func Load(dir string, settings config.Features) (*Catalog, error) {
+	c := &Catalog{own: map[string]features.Set{}}
+	daily, minute, both := signature.New(settings.Signature)
+	for _, set := range []features.Set{
+		daily, minute, both, marketstate.NewReturns(settings.MarketState), marketstate.NewIndicators(settings.MarketState),
+	} {
+		c.own[set.Describe().Name] = set
+	}
 	path := filepath.Join(dir, FileName)
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -59,7 +69,7 @@ func Load(dir string) (*Catalog, error) {
 		if _, err := os.Stat(misnamed); err == nil {
 			return nil, fmt.Errorf("%s would not be read; rename it to %s", misnamed, FileName)
 		}
-		return &Catalog{}, nil
+		return c, nil
 	} else if err != nil {
 		return nil, err
 	}
@@ -67,7 +77,6 @@ func Load(dir string) (*Catalog, error) {
 	if err := errors.Join(err, file.Close()); err != nil {
 		return nil, err
 	}
-	c := &Catalog{own: map[string]features.Set{}}
 	exposures := append([]string{config.Industry, styles.Name}, styles.Names...)
 	definitions, err := setfile.Parse(path, text, setfile.Rules{Taken: c.Names(), Exposures: exposures})
 	if err != nil {

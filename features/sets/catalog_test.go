@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/features"
 	"github.com/dailyalpha/dailyalpha/features/formula"
 	"github.com/dailyalpha/dailyalpha/features/sets"
@@ -124,10 +125,10 @@ func TestTheCatalogRefusesWhatWouldBeMisread(t *testing.T) {
 	_, err := catalogOf(t, "sets:\n  alpha158: {features: {a: $close}}")
 	must.Fail(t, err, "features.yaml:2:3:", "built-in")
 	dir := t.TempDir()
-	_, err = must.Get(sets.Load(dir)).Named("mine")
+	_, err = must.Get(sets.Load(dir, config.DefaultFeatures())).Named("mine")
 	must.Fail(t, err, "alpha158", "features.yaml")
 	must.Do(os.WriteFile(filepath.Join(dir, "features.yml"), nil, 0o644))
-	_, err = sets.Load(dir)
+	_, err = sets.Load(dir, config.DefaultFeatures())
 	must.Fail(t, err, "rename it")
 }
 

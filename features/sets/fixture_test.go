@@ -62,7 +62,7 @@ func universeOn(day int) features.Universe {
 func catalogOf(t *testing.T, text string) (*sets.Catalog, error) {
 	dir := t.TempDir()
 	must.Do(os.WriteFile(filepath.Join(dir, sets.FileName), []byte(text), 0o644))
-	return sets.Load(dir)
+	return sets.Load(dir, config.DefaultFeatures())
 }
 
 // setOf returns a user's set with these settings.

@@ -5,6 +5,8 @@ package e2e
 import (
 	"context"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -18,12 +20,25 @@ import (
 	"github.com/dailyalpha/dailyalpha/trainer"
 )
 
+const ownSet = `
+sets:
+  mine:
+    windows: [5, 10, 20]
+    steps: [gaussian_rank]
+    features:
+      gain_{n}: $close / Ref($close, n)
+      turnover_{n}: Mean($turnover, n)
+`
+
 func TestAModelTrainedBesideServeFindsThePlantedEffectAndServesTheNextDay(t *testing.T) {
 	must.Get(trainer.Setup(context.Background(), io.Discard))
 	long := sim.New(sim.Options{Seed: 4, Stocks: 300, Days: 262})
 	const first, live = 200, 260
 	desk := connect(t, rig.NewDesk(t, long.Until(long.Days[live-1])...), stack.SharedKafka(t), stack.SharedClickHouse(t))
 	desk.Settings.Signals = map[string]config.Signal{config.DefaultSignal: config.NewSignal("mlp")}
+	// A feature set of the user's own, with no Go.
+	must.Do(os.WriteFile(filepath.Join(desk.Dir, "features.yaml"), []byte(ownSet), 0o600))
+	desk.Settings.Train.Models["mlp"] = config.Model{Kind: "mlp", Features: "mine", Label: "return10"}
 	desk.Settings.Train.Seeds, desk.Settings.Train.Every, desk.Settings.Train.ValidationDays = 2, 2, 30
 	feed, engine := desk.Feed(true), desk.Serve()
 	finalOf := func(day market.Date) *run.Run {
