@@ -15,6 +15,7 @@ import (
 	"github.com/dailyalpha/dailyalpha/inference/inferencetest"
 	"github.com/dailyalpha/dailyalpha/inference/onnx"
 	"github.com/dailyalpha/dailyalpha/inference/session"
+	"github.com/dailyalpha/dailyalpha/internal/must"
 	"github.com/dailyalpha/dailyalpha/market"
 )
 
@@ -76,16 +77,16 @@ func randomInputs(stocks int) map[string][]float32 {
 func reference(t *testing.T, graph []byte, stocks int) bundle.Probe {
 	t.Helper()
 	_, err := session.LoadLibrary(inferencetest.Library(t))
-	must(t, err)
+	must.Do(err)
 	s, err := session.Open(graph, names("window", "mood"), names("score", "deviation"), session.Options{Threads: 1})
-	must(t, err)
+	must.Do(err)
 	p := bundle.Probe{Stocks: stocks, Inputs: randomInputs(stocks), Score: make([]float32, stocks), Deviation: make([]float32, stocks)}
 	rows := []int64{int64(stocks)}
 	err = s.Run([]session.Tensor{
 		{Dims: []int64{rows[0], steps, channels}, Values: p.Inputs["window"]},
 		{Dims: []int64{1, 1, hidden}, Values: p.Inputs["mood"]},
 	}, []session.Tensor{{Dims: rows, Values: p.Score}, {Dims: rows, Values: p.Deviation}})
-	must(t, errors.Join(err, s.Close()))
+	must.Do(errors.Join(err, s.Close()))
 	return p
 }
 
@@ -105,11 +106,11 @@ func (r recipe) write(t *testing.T) (*bundle.Bundle, string) {
 			r.tamper(probes)
 		}
 		text, err := json.Marshal(probes)
-		must(t, err)
+		must.Do(err)
 		seed := bundle.Seed{Seed: number}
 		seed.Graph.Name, seed.Probes.Name = fmt.Sprint(number, ".onnx"), fmt.Sprint(number, ".json")
-		must(t, os.WriteFile(filepath.Join(dir, seed.Graph.Name), graph, 0o600))
-		must(t, os.WriteFile(filepath.Join(dir, seed.Probes.Name), text, 0o600))
+		must.Do(os.WriteFile(filepath.Join(dir, seed.Graph.Name), graph, 0o600))
+		must.Do(os.WriteFile(filepath.Join(dir, seed.Probes.Name), text, 0o600))
 		manifest.Seeds = append(manifest.Seeds, seed)
 	}
 	return rewrite(t, dir, manifest), dir
@@ -117,16 +118,16 @@ func (r recipe) write(t *testing.T) (*bundle.Bundle, string) {
 
 func rewrite(t *testing.T, dir string, manifest bundle.Manifest) *bundle.Bundle {
 	t.Helper()
-	must(t, bundle.Write(dir, manifest))
+	must.Do(bundle.Write(dir, manifest))
 	b, err := bundle.Open(os.DirFS(dir))
-	must(t, err)
+	must.Do(err)
 	return b
 }
 
 func newRuntime(t *testing.T, threads int) *inference.Runtime {
 	t.Helper()
 	rt, err := inference.NewRuntime(inference.Options{Library: inferencetest.Library(t), Threads: threads})
-	must(t, err)
+	must.Do(err)
 	return rt
 }
 
@@ -134,7 +135,7 @@ func (r recipe) load(t *testing.T, rt *inference.Runtime) *inference.Model {
 	t.Helper()
 	b, _ := r.write(t)
 	model, err := rt.Load(b)
-	must(t, err)
+	must.Do(err)
 	t.Cleanup(model.Close)
 	return model
 }
@@ -143,7 +144,7 @@ func (r recipe) load(t *testing.T, rt *inference.Runtime) *inference.Model {
 func (r recipe) checkAgainstReference(t *testing.T, model *inference.Model, stocks int) {
 	t.Helper()
 	got, err := model.Predict(randomInputs(stocks), stocks)
-	must(t, err)
+	must.Do(err)
 	for seed := range 2 {
 		want := reference(t, r.graph(uint64(seed)), stocks)
 		for i := range stocks {
@@ -152,12 +153,5 @@ func (r recipe) checkAgainstReference(t *testing.T, model *inference.Model, stoc
 				t.Fatalf("%d stocks, seed %d: stock %d differs by %g", stocks, seed, i, gap)
 			}
 		}
-	}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
 	}
 }

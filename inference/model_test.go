@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/dailyalpha/dailyalpha/inference/bundle"
+	"github.com/dailyalpha/dailyalpha/internal/must"
 )
 
 func TestABundleThatFailsAProbeIsRefused(t *testing.T) {
@@ -30,7 +31,7 @@ func TestUndeclaredInteractionIsRefused(t *testing.T) {
 
 func TestADamagedGraphIsRefused(t *testing.T) {
 	b, dir := recipe{}.write(t)
-	must(t, os.WriteFile(filepath.Join(dir, "1.onnx"), recipe{}.graph(1)[:500], 0o600))
+	must.Do(os.WriteFile(filepath.Join(dir, "1.onnx"), recipe{}.graph(1)[:500], 0o600))
 	_, err := newRuntime(t, 0).Load(b)
 	wantError(t, err, "1.onnx does not match its hash")
 	_, err = newRuntime(t, 0).Load(rewrite(t, dir, b.Manifest))
@@ -54,10 +55,10 @@ func residentMB(t *testing.T) int {
 	t.Helper()
 	debug.FreeOSMemory()
 	text, err := os.ReadFile("/proc/self/statm")
-	must(t, err)
+	must.Do(err)
 	var total, resident int
 	_, err = fmt.Sscan(string(text), &total, &resident)
-	must(t, err)
+	must.Do(err)
 	return resident * os.Getpagesize() >> 20
 }
 
@@ -72,9 +73,9 @@ func TestMemoryStaysFlatOverLoadsAndCloses(t *testing.T) {
 	cycle := func(count int) int {
 		for range count {
 			model, err := rt.Load(good)
-			must(t, err)
+			must.Do(err)
 			_, err = model.Predict(inputs, 400)
-			must(t, err)
+			must.Do(err)
 			model.Close()
 			if _, err := rt.Load(refused); err == nil {
 				t.Fatal("a bad probe passed")

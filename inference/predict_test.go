@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/dailyalpha/dailyalpha/internal/must"
 )
 
 func wantError(t *testing.T, err error, parts ...string) {
@@ -36,7 +38,7 @@ func TestThreadsAndConcurrentCallersChangeNoBit(t *testing.T) {
 	inputs := randomInputs(stocks)
 	single := newRuntime(t, 1)
 	want, err := recipe{}.load(t, single).Predict(inputs, stocks)
-	must(t, err)
+	must.Do(err)
 	for _, threads := range []int{2, 7} {
 		rt := newRuntime(t, threads)
 		if rt.Fingerprint() != single.Fingerprint() {
@@ -63,10 +65,10 @@ func TestAStocksPlaceInTheBatchChangesNoBit(t *testing.T) {
 	model := recipe{}.load(t, newRuntime(t, 0))
 	inputs := randomInputs(stocks)
 	all, err := model.Predict(inputs, stocks)
-	must(t, err)
+	must.Do(err)
 	inputs[window.Name] = inputs[window.Name][window.Len(dropped):]
 	rest, err := model.Predict(inputs, stocks-dropped)
-	must(t, err)
+	must.Do(err)
 	if !slices.Equal(rest.Scores[0], all.Scores[0][dropped:]) {
 		t.Error("scores moved with their place")
 	}

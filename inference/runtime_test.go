@@ -11,6 +11,7 @@ import (
 	"github.com/dailyalpha/dailyalpha/inference"
 	"github.com/dailyalpha/dailyalpha/inference/catalog"
 	"github.com/dailyalpha/dailyalpha/inference/inferencetest"
+	"github.com/dailyalpha/dailyalpha/internal/must"
 )
 
 // startVariable makes the test binary try one NewRuntime and end, since a process can load only one library.
@@ -28,7 +29,7 @@ func TestMain(m *testing.M) {
 
 func TestStartingGivesOneLineOfOursOrNothing(t *testing.T) {
 	notALibrary := filepath.Join(t.TempDir(), "library.so")
-	must(t, os.WriteFile(notALibrary, []byte("text"), 0o600))
+	must.Do(os.WriteFile(notALibrary, []byte("text"), 0o600))
 	for start, want := range map[string]string{
 		"cpu " + inferencetest.Library(t):  "",
 		"cuda " + inferencetest.Library(t): "CUDA device 99 is not usable",
@@ -41,7 +42,7 @@ func TestStartingGivesOneLineOfOursOrNothing(t *testing.T) {
 		var stderr strings.Builder
 		command.Stderr = &stderr
 		output, err := command.Output()
-		must(t, err)
+		must.Do(err)
 		t.Logf("%s", output)
 		if stderr.Len() > 0 || !strings.Contains(string(output), want) || strings.Count(string(output), "\n") != min(len(want), 1) {
 			t.Errorf("%s: printed %q and, to stderr, %q; want only %q", start, output, stderr.String(), want)
@@ -58,15 +59,15 @@ func TestASecondLibraryIsRefused(t *testing.T) {
 func loadStarters(t *testing.T, rt *inference.Runtime) {
 	t.Helper()
 	starters, err := catalog.Read(t.TempDir())
-	must(t, err)
+	must.Do(err)
 	if len(starters.Versions()) == 0 {
 		t.Skip("no starter bundles are embedded")
 	}
 	for _, version := range starters.Versions() {
 		b, err := version.Open()
-		must(t, err)
+		must.Do(err)
 		model, err := rt.Load(b)
-		must(t, err)
+		must.Do(err)
 		model.Close()
 	}
 }
@@ -78,7 +79,7 @@ func TestCUDAAgreesWithTheCPU(t *testing.T) {
 	if err != nil && !inferencetest.WantsCUDA() {
 		t.Skip("needs a GPU and DAILYALPHA_TEST_CUDA=1")
 	}
-	must(t, err)
+	must.Do(err)
 	if rt.Provider() != inference.CUDA || rt.Fingerprint() == newRuntime(t, 0).Fingerprint() {
 		t.Errorf("the runtime calls itself %s", rt.Fingerprint())
 	}

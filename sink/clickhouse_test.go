@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/dailyalpha/dailyalpha/config"
+	"github.com/dailyalpha/dailyalpha/internal/must"
 	"github.com/dailyalpha/dailyalpha/internal/stack"
 	"github.com/dailyalpha/dailyalpha/market/run"
 )
@@ -24,7 +25,7 @@ func TestViewsHideDuplicatesAndHalfWrittenRunsButKeepHistory(t *testing.T) {
 	d.query("SYSTEM STOP MERGES runs")
 	a, b := sample("alpha10", day, run.Final, 30, 1), sample("alpha10", day, run.Final, 20, 2)
 	send(t, sink, publish(a, 0), publish(a, 0))
-	must(t, sink.insertScores(t.Context(), publish(b, 1))) // a crash between the two writes
+	must.Do(sink.insertScores(t.Context(), publish(b, 1))) // a crash between the two writes
 	d.expectRows("SELECT count() FROM scores", "80")
 	d.expectRows("SELECT count() FROM scores_history", "30")
 	d.subject().expect(t, publish(a, 0))
@@ -36,7 +37,7 @@ func TestViewsHideDuplicatesAndHalfWrittenRunsButKeepHistory(t *testing.T) {
 	d.expectRows("SELECT count() FROM scores_history GROUP BY published_at ORDER BY published_at", "30\n20\n30")
 	d.expectRows("SELECT count() FROM scores_latest WHERE run_id = '"+b.ID+"'", "0")
 
-	must(t, sink.insertRun(t.Context(), publish(b, 3))) // a replica that has yet to fetch the scores
+	must.Do(sink.insertRun(t.Context(), publish(b, 3))) // a replica that has yet to fetch the scores
 	d.expectRows("SELECT count() FROM scores_latest", "0")
 	expectFinals(t, sink, 0)
 }
@@ -103,7 +104,7 @@ func TestEnginesThatStartTogetherAllMigrate(t *testing.T) {
 			return s.Close()
 		})
 	}
-	must(t, engines.Wait())
+	must.Do(engines.Wait())
 	d.expectRows("SELECT version FROM migrations FINAL", "1")
 }
 
@@ -118,7 +119,7 @@ func TestMigrationCutShortIsFinishedAndANewerSchemaIsRefused(t *testing.T) {
 
 	d.query("INSERT INTO migrations (version) VALUES (9999)")
 	_, err := NewClickHouse(t.Context(), d.settings, retention)
-	wantError(t, err, "version 9999", "upgrade dailyalpha")
+	must.Fail(t, err, "version 9999", "upgrade dailyalpha")
 }
 
 func TestDatabaseThatWasLostIsMadeAgain(t *testing.T) {
@@ -145,12 +146,12 @@ func TestPasswordTLSAndASpareAddress(t *testing.T) {
 	wary := d.settings
 	wary.TLS = config.TLS{Enabled: true}
 	_, err := NewClickHouse(t.Context(), wary, retention)
-	wantError(t, err, "clickhouse.tls.ca_file")
+	must.Fail(t, err, "clickhouse.tls.ca_file")
 
 	wrong := d.settings
 	wrong.Password = stack.SecretOf(t, "not-the-password")
 	_, err = NewClickHouse(t.Context(), wrong, retention)
-	if wantError(t, err, "clickhouse.user and its password"); strings.Contains(err.Error(), "not-the-password") {
+	if must.Fail(t, err, "clickhouse.user and its password"); strings.Contains(err.Error(), "not-the-password") {
 		t.Errorf("the password is in %q", err)
 	}
 }
@@ -159,7 +160,7 @@ func TestPasswordTLSAndASpareAddress(t *testing.T) {
 func TestStatementsForAClusterParseAndReplicateEveryTable(t *testing.T) {
 	server := stack.SharedClickHouse(t)
 	versions, err := schema{database: "alpha-live", cluster: "desk"}.migrations()
-	must(t, err)
+	must.Do(err)
 	for _, statements := range versions {
 		for _, statement := range statements {
 			parsed := server.Query(t, "default", "SELECT formatQuerySingleLine($sql$"+statement+"$sql$) FORMAT TSVRaw")

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/dailyalpha/dailyalpha/internal/must"
 	"github.com/dailyalpha/dailyalpha/internal/stack"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/run"
@@ -60,7 +61,7 @@ func TestExampleConsumersPrintEachPublicationOnce(t *testing.T) {
 func documented(t *testing.T, language string) (blocks []string) {
 	t.Helper()
 	page, err := os.ReadFile("../docs/outputs.md")
-	must(t, err)
+	must.Do(err)
 	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(string(page), -1) {
 		blocks = append(blocks, match[1])
 	}
@@ -70,11 +71,11 @@ func documented(t *testing.T, language string) (blocks []string) {
 func TestDocumentedMessageHasTheFieldsOfARealOne(t *testing.T) {
 	page := documented(t, "json")[0]
 	_, err := DecodeMessage([]byte(page))
-	must(t, err)
+	must.Do(err)
 	r := sample("alpha10", day, run.Final, 2, 1)
 	r.ModelScores = map[string][]float64{"gru": r.Scores}
 	message, err := encodeMessage(publish(r, 0))
-	must(t, err)
+	must.Do(err)
 	fields := func(text string) []string {
 		return slices.Compact(slices.Sorted(slices.Values(regexp.MustCompile(`"\w+":`).FindAllString(text, -1))))
 	}

@@ -16,13 +16,14 @@ import (
 
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/ingest/broker"
+	"github.com/dailyalpha/dailyalpha/internal/must"
 	"github.com/dailyalpha/dailyalpha/market/run"
 )
 
 func fakeKafka(t *testing.T, options ...kfake.Opt) config.Kafka {
 	t.Helper()
 	fake, err := kfake.NewCluster(options...)
-	must(t, err)
+	must.Do(err)
 	t.Cleanup(fake.Close)
 	return config.Kafka{Brokers: fake.ListenAddrs(), ScoresTopic: "alpha.scores"}
 }
@@ -30,7 +31,7 @@ func fakeKafka(t *testing.T, options ...kfake.Opt) config.Kafka {
 func openKafka(t testing.TB, settings config.Kafka) (Sink, error) {
 	t.Helper()
 	client, err := broker.Dial(t.Context(), settings)
-	must(t, err)
+	must.Do(err)
 	t.Cleanup(client.Close)
 	return NewKafka(t.Context(), client, settings.ScoresTopic)
 }
@@ -39,7 +40,7 @@ func kafkaSubject(t testing.TB, settings config.Kafka) subject {
 	return subject{
 		open: func() Sink {
 			s, err := openKafka(t, settings)
-			must(t, err)
+			must.Do(err)
 			return s
 		},
 		latest: func() []run.Publication { return latestOnKafka(t, settings) },
@@ -51,22 +52,22 @@ func latestOnKafka(t testing.TB, settings config.Kafka) []run.Publication {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	peer, err := kgo.NewClient(kgo.SeedBrokers(settings.Brokers...), kgo.ConsumeTopics(settings.ScoresTopic))
-	must(t, err)
+	must.Do(err)
 	defer peer.Close()
 	ends, err := kadm.NewClient(peer).ListEndOffsets(ctx, settings.ScoresTopic)
-	must(t, errors.Join(err, ends.Error()))
+	must.Do(errors.Join(err, ends.Error()))
 	latest := map[string]run.Publication{}
 	for unread := ends[settings.ScoresTopic][0].Offset; unread > 0; {
 		fetches := peer.PollFetches(ctx)
-		must(t, fetches.Err())
+		must.Do(fetches.Err())
 		for _, record := range fetches.Records() {
 			var p run.Publication
-			must(t, json.Unmarshal(record.Value, &p))
+			must.Do(json.Unmarshal(record.Value, &p))
 			if string(record.Key) != p.Signal || string(record.Headers[0].Value) != broker.JSON {
 				t.Fatalf("a message of %s has the key %q and the headers %v", p.Signal, record.Key, record.Headers)
 			}
 			decoded, err := DecodeMessage(record.Value)
-			if must(t, err); spell(t, decoded) != spell(t, p) {
+			if must.Do(err); spell(t, decoded) != spell(t, p) {
 				t.Fatal("DecodeMessage reads another run than encoding/json does")
 			}
 			if key := fmt.Sprint(p.Signal, p.Date, p.Kind); p.PublishedAt.After(latest[key].PublishedAt) {
@@ -84,7 +85,7 @@ func TestKafkaSinkOnAFakeBroker(t *testing.T) {
 
 func TestScoresTopicWithASmallLimitIsReportedAtStart(t *testing.T) {
 	_, err := openKafka(t, fakeKafka(t, kfake.SeedTopics(1, "alpha.scores")))
-	wantError(t, err, "alpha.scores", "raise its max.message.bytes")
+	must.Fail(t, err, "alpha.scores", "raise its max.message.bytes")
 }
 
 func TestRunOverSixteenMegabytesIsRefused(t *testing.T) {
@@ -106,7 +107,7 @@ func TestFinalInDoubtAfterACrashIsNotVouchedFor(t *testing.T) {
 	a, b := sample("alpha10", day, run.Final, 10, 1), sample("alpha10", day, run.Final, 10, 2)
 	send(t, sink, publish(a, 0))
 	// Readers may or may not have b now.
-	must(t, sink.(*kafkaSink).ledger.note(t.Context(), publish(b, 1), false))
+	must.Do(sink.(*kafkaSink).ledger.note(t.Context(), publish(b, 1), false))
 	expectFinals(t, sink, 0)
 	send(t, sink, publish(a, 2))
 	expectFinals(t, sink, 0, a)

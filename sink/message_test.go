@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/dailyalpha/dailyalpha/internal/must"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/run"
 )
@@ -22,12 +23,12 @@ func TestMessageHasEveryFieldOfAPublication(t *testing.T) {
 		}
 	}
 	ours, err := encodeMessage(p)
-	must(t, err)
+	must.Do(err)
 	standard, err := json.Marshal(p)
-	must(t, err)
+	must.Do(err)
 	got, want := map[string]any{}, map[string]any{"format": 1.0}
-	must(t, json.Unmarshal(ours, &got))
-	must(t, json.Unmarshal(standard, &want))
+	must.Do(json.Unmarshal(ours, &got))
+	must.Do(json.Unmarshal(standard, &want))
 	if !reflect.DeepEqual(got, want) {
 		t.Fatalf("got %s\nwant the fields of %s", ours, standard)
 	}
@@ -52,7 +53,7 @@ func TestForeignMessagesAreNotDecoded(t *testing.T) {
 		`{"format":1}`:                  "no run",
 	} {
 		_, err := DecodeMessage([]byte(message))
-		wantError(t, err, want)
+		must.Fail(t, err, want)
 	}
 }
 
@@ -60,7 +61,7 @@ func BenchmarkEncodeMessage(b *testing.B) {
 	p := publish(sample("alpha10", day, run.Final, wholeMarket, 1), 0)
 	for b.Loop() {
 		message, err := encodeMessage(p)
-		must(b, err)
+		must.Do(err)
 		b.ReportMetric(float64(len(message)), "bytes")
 	}
 }

@@ -6,13 +6,14 @@ import (
 	"time"
 
 	"github.com/dailyalpha/dailyalpha/config"
+	"github.com/dailyalpha/dailyalpha/internal/must"
 )
 
 func TestBadClickHouseSettingsAreNamed(t *testing.T) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	must.Do(err)
 	closed := []string{listener.Addr().String()}
-	must(t, listener.Close())
+	must.Do(listener.Close())
 	for want, settings := range map[string]config.ClickHouse{
 		"set clickhouse.addresses":           {Database: "alpha"},
 		`database "" is not a plain name`:    {Addresses: closed},
@@ -22,8 +23,8 @@ func TestBadClickHouseSettingsAreNamed(t *testing.T) {
 		"native port of a running server":    {Addresses: closed, Database: "alpha"},
 	} {
 		_, err := NewClickHouse(t.Context(), settings, time.Hour)
-		wantError(t, err, want)
+		must.Fail(t, err, want)
 	}
 	_, err = NewClickHouse(t.Context(), config.ClickHouse{Addresses: closed, Database: "alpha"}, 0)
-	wantError(t, err, "retention above zero")
+	must.Fail(t, err, "retention above zero")
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/dailyalpha/dailyalpha/internal/must"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/run"
 )
@@ -34,7 +35,7 @@ func (s subject) expect(t *testing.T, want ...run.Publication) {
 func send(t testing.TB, s Sink, publications ...run.Publication) {
 	t.Helper()
 	for _, p := range publications {
-		must(t, s.Send(t.Context(), p))
+		must.Do(s.Send(t.Context(), p))
 	}
 }
 
@@ -45,7 +46,7 @@ func expectFinals(t *testing.T, s Sink, since market.Date, finals ...*run.Run) {
 		want[Key{r.Signal, r.Date}] = r.ID
 	}
 	got, err := s.Finals(t.Context(), since)
-	if must(t, err); !maps.Equal(got, want) {
+	if must.Do(err); !maps.Equal(got, want) {
 		t.Fatalf("the finals are %v, want %v", got, want)
 	}
 }
@@ -119,7 +120,7 @@ func runSuite(t *testing.T, newSubject func(*testing.T) subject) {
 			p := publish(sample("alpha10", day, run.Final, 10, 1), 9)
 			spoil(&p)
 			err := sink.Send(t.Context(), p)
-			if wantError(t, err, want); !errors.Is(err, ErrRefused) {
+			if must.Fail(t, err, want); !errors.Is(err, ErrRefused) {
 				t.Errorf("%v would be retried for ever", err)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/dailyalpha/dailyalpha/config"
+	"github.com/dailyalpha/dailyalpha/internal/must"
 	"github.com/dailyalpha/dailyalpha/internal/stack"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/run"
@@ -31,8 +32,8 @@ func (d database) subject() subject { return subject{open: d.open, latest: d.lat
 func (d database) open() Sink {
 	d.t.Helper()
 	s, err := NewClickHouse(d.t.Context(), d.settings, retention)
-	must(d.t, err)
-	d.t.Cleanup(func() { must(d.t, s.Close()) })
+	must.Do(err)
+	d.t.Cleanup(func() { must.Do(s.Close()) })
 	return s
 }
 
@@ -53,7 +54,7 @@ func rowsOf[Row any](d database, sql string) (rows []Row) {
 	text := d.query(sql + ` SETTINGS date_time_output_format = 'iso', output_format_json_quote_64bit_integers = 0 FORMAT JSONEachRow`)
 	for line := range strings.Lines(text) {
 		var row Row
-		must(d.t, json.Unmarshal([]byte(line), &row))
+		must.Do(json.Unmarshal([]byte(line), &row))
 		rows = append(rows, row)
 	}
 	return rows

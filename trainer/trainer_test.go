@@ -6,20 +6,13 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/dailyalpha/dailyalpha/inference/bundle"
+	"github.com/dailyalpha/dailyalpha/internal/must"
 	"github.com/dailyalpha/dailyalpha/trainer"
 )
-
-func wantError(t *testing.T, err error, part string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), part) {
-		t.Errorf("got error %v, want %q", err, part)
-	}
-}
 
 // fakePython gives the test an empty cache, and a shell script as the python3 on its path.
 func fakePython(t *testing.T, script string) {
@@ -39,13 +32,13 @@ func smallJob(kind string, shape ...int) trainer.Job {
 }
 
 func TestBadJobsAreRefusedWithoutPython(t *testing.T) {
-	wantError(t, trainer.Check("lstm", nil), "choose one of agru, gbdt, gru, mlp")
-	wantError(t, trainer.Check("gru", map[string]float64{"trees": 5}), `no parameter "trees"`)
-	wantError(t, trainer.Check("gru", map[string]float64{"hidden": 0}), "from 1 to 4096")
-	wantError(t, trainer.Check("gbdt", map[string]float64{"rate": math.NaN()}), "rate is NaN")
-	wantError(t, trainer.Check("mlp", map[string]float64{"layers": 1.5}), "whole number")
+	must.Fail(t, trainer.Check("lstm", nil), "choose one of agru, gbdt, gru, mlp")
+	must.Fail(t, trainer.Check("gru", map[string]float64{"trees": 5}), `no parameter "trees"`)
+	must.Fail(t, trainer.Check("gru", map[string]float64{"hidden": 0}), "from 1 to 4096")
+	must.Fail(t, trainer.Check("gbdt", map[string]float64{"rate": math.NaN()}), "rate is NaN")
+	must.Fail(t, trainer.Check("mlp", map[string]float64{"layers": 1.5}), "whole number")
 	_, err := trainer.Fit(t.Context(), smallJob("agru", 180), nil)
-	wantError(t, err, "needs [steps channels]")
+	must.Fail(t, err, "needs [steps channels]")
 }
 
 func TestResolveFillsInDefaultsThatPassItsOwnCheck(t *testing.T) {
@@ -66,16 +59,16 @@ venv) mkdir "$4/bin" && touch "$4/bin/python" ;;
 pip) echo "the index is unreachable"; exit 1 ;;
 esac`)
 	_, err := trainer.Setup(t.Context(), nil)
-	wantError(t, err, "the index is unreachable")
+	must.Fail(t, err, "the index is unreachable")
 	_, err = trainer.Python()
-	wantError(t, err, "dailyalpha setup --trainer")
+	must.Fail(t, err, "dailyalpha setup --trainer")
 }
 
 func TestACrashIsReportedByItsLastLine(t *testing.T) {
 	fakePython(t, `echo Traceback; echo "ModuleNotFoundError: No module named 'torch'" >&2; exit 1`)
 	t.Setenv("DAILYALPHA_PYTHON", "python3")
 	_, err := trainer.Fit(t.Context(), smallJob("mlp", 3), nil)
-	wantError(t, err, `No module named 'torch'; run "dailyalpha setup --trainer"`)
+	must.Fail(t, err, `No module named 'torch'; run "dailyalpha setup --trainer"`)
 }
 
 func TestCancellingStopsAFit(t *testing.T) {

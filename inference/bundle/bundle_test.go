@@ -8,28 +8,15 @@ import (
 	"testing"
 
 	"github.com/dailyalpha/dailyalpha/inference/bundle"
+	"github.com/dailyalpha/dailyalpha/internal/must"
 	"github.com/dailyalpha/dailyalpha/market"
 )
 
 const probes = `[{"stocks":1,"inputs":{"x":[1,2]},"score":[3]},{"stocks":2,"inputs":{"x":[1,2,3,4]},"score":[3,7]}]`
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantError(t *testing.T, err error, part string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), part) {
-		t.Errorf("got error %v, want %q", err, part)
-	}
-}
-
 func put(t *testing.T, dir, name, content string) {
 	t.Helper()
-	must(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
+	must.Do(os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
 }
 
 // draft returns a folder with one seed's files, and a manifest for it.
@@ -51,9 +38,9 @@ func draft(t *testing.T) (string, bundle.Manifest) {
 
 func writeAndOpen(t *testing.T, dir string, m bundle.Manifest) *bundle.Bundle {
 	t.Helper()
-	must(t, bundle.Write(dir, m))
+	must.Do(bundle.Write(dir, m))
 	b, err := bundle.Open(os.DirFS(dir))
-	must(t, err)
+	must.Do(err)
 	return b
 }
 
@@ -64,25 +51,25 @@ func TestTheHashCoversEveryFileAndSurvivesACopy(t *testing.T) {
 		t.Errorf("wrote %+v and read %+v", m, b.Manifest)
 	}
 	elsewhere := t.TempDir()
-	must(t, b.CopyTo(elsewhere))
+	must.Do(b.CopyTo(elsewhere))
 	copied, err := bundle.Open(os.DirFS(elsewhere))
-	must(t, err)
-	must(t, copied.Verify())
+	must.Do(err)
+	must.Do(copied.Verify())
 	if copied.Hash != b.Hash {
 		t.Error("copying changed the hash")
 	}
 
 	for name, content := range map[string]string{"1.onnx": "other", "1.json": probes + "\n"} {
 		put(t, dir, name, content)
-		wantError(t, b.Verify(), "model gru 2021-01-04: "+name+" does not match its hash")
-		wantError(t, b.CopyTo(t.TempDir()), "does not match its hash")
+		must.Fail(t, b.Verify(), "model gru 2021-01-04: "+name+" does not match its hash")
+		must.Fail(t, b.CopyTo(t.TempDir()), "does not match its hash")
 		before := b.Hash
 		if b = writeAndOpen(t, dir, m); b.Hash == before {
 			t.Errorf("the hash ignores %s", name)
 		}
 	}
-	must(t, os.Remove(filepath.Join(dir, "1.onnx")))
-	wantError(t, b.Verify(), "1.onnx: file does not exist")
+	must.Do(os.Remove(filepath.Join(dir, "1.onnx")))
+	must.Fail(t, b.Verify(), "1.onnx: file does not exist")
 }
 
 func TestWriteRefusesABadManifest(t *testing.T) {
@@ -103,23 +90,23 @@ func TestWriteRefusesABadManifest(t *testing.T) {
 	} {
 		dir, m := draft(t)
 		spoil(&m)
-		wantError(t, bundle.Write(dir, m), want)
+		must.Fail(t, bundle.Write(dir, m), want)
 		_, err := bundle.Open(os.DirFS(dir))
-		wantError(t, err, "manifest.json: file does not exist")
+		must.Fail(t, err, "manifest.json: file does not exist")
 	}
 }
 
 func TestProbesMustCoverTwoBatchSizes(t *testing.T) {
 	dir, m := draft(t)
 	put(t, dir, "1.json", `[{"stocks":1,"inputs":{"x":[1,2]},"score":[3]}]`)
-	wantError(t, bundle.Write(dir, m), "two batch sizes")
+	must.Fail(t, bundle.Write(dir, m), "two batch sizes")
 }
 
 func TestOpenRefusesAnEditedManifest(t *testing.T) {
 	dir, m := draft(t)
-	must(t, bundle.Write(dir, m))
+	must.Do(bundle.Write(dir, m))
 	original, err := os.ReadFile(filepath.Join(dir, bundle.ManifestName))
-	must(t, err)
+	must.Do(err)
 	for want, edit := range map[string][2]string{
 		"which its labels have seen": {"2021-01-04", "2020-12-31"},
 		"format is 2":                {`"format": 1`, `"novelty": 1, "format": 2`},
@@ -130,6 +117,6 @@ func TestOpenRefusesAnEditedManifest(t *testing.T) {
 	} {
 		put(t, dir, bundle.ManifestName, strings.Replace(string(original), edit[0], edit[1], 1))
 		_, err := bundle.Open(os.DirFS(dir))
-		wantError(t, err, want)
+		must.Fail(t, err, want)
 	}
 }

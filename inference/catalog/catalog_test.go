@@ -6,36 +6,22 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/dailyalpha/dailyalpha/inference/bundle"
 	"github.com/dailyalpha/dailyalpha/inference/catalog"
+	"github.com/dailyalpha/dailyalpha/internal/must"
 	"github.com/dailyalpha/dailyalpha/market"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantError(t *testing.T, err error, part string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), part) {
-		t.Errorf("got error %v, want %q", err, part)
-	}
-}
 
 // source writes a bundle of the model gru, whose graph's file holds the given text.
 func source(t *testing.T, firstDate, graph string) string {
 	t.Helper()
 	const probes = `[{"stocks":1,"inputs":{"x":[1]},"score":[1]},{"stocks":2,"inputs":{"x":[1,2]},"score":[1,2]}]`
 	dir, date := t.TempDir(), market.MustDate(firstDate)
-	must(t, os.WriteFile(filepath.Join(dir, "1.onnx"), []byte(graph), 0o600))
-	must(t, os.WriteFile(filepath.Join(dir, "1.json"), []byte(probes), 0o600))
-	must(t, bundle.Write(dir, bundle.Manifest{
+	must.Do(os.WriteFile(filepath.Join(dir, "1.onnx"), []byte(graph), 0o600))
+	must.Do(os.WriteFile(filepath.Join(dir, "1.json"), []byte(probes), 0o600))
+	must.Do(bundle.Write(dir, bundle.Manifest{
 		Model: "gru", Kind: "gru", Label: "test", FirstDate: date, Training: bundle.Training{LabelsKnownOn: date - 1},
 		Inputs: []bundle.Input{{Name: "x", FeatureSet: "x", Fingerprint: "f", Shape: []int{1}}},
 		Seeds:  []bundle.Seed{{Graph: bundle.File{Name: "1.onnx"}, Probes: bundle.File{Name: "1.json"}}},
@@ -46,14 +32,14 @@ func source(t *testing.T, firstDate, graph string) string {
 func add(t *testing.T, models, firstDate, graph string) catalog.Version {
 	t.Helper()
 	v, err := catalog.Add(models, source(t, firstDate, graph))
-	must(t, err)
+	must.Do(err)
 	return v
 }
 
 func read(t *testing.T, models string) *catalog.Catalog {
 	t.Helper()
 	c, err := catalog.ReadOver(models, nil)
-	must(t, err)
+	must.Do(err)
 	return c
 }
 
@@ -63,9 +49,9 @@ func checkGraphs(t *testing.T, versions []catalog.Version, want ...string) {
 	var got []string
 	for _, v := range versions {
 		b, err := v.Open()
-		must(t, err)
+		must.Do(err)
 		graph, err := b.ReadGraph(b.Seeds[0])
-		must(t, err)
+		must.Do(err)
 		if v.Retired {
 			graph = append(graph, " retired"...)
 		}
@@ -86,7 +72,7 @@ func TestTheWorkspacesLatestValidVersionComesFirst(t *testing.T) {
 	add(t, models, "2019-01-02", "2019")
 	add(t, models, "2018-01-02", "2018")
 	c, err := catalog.ReadOver(models, os.DirFS(starters))
-	must(t, err)
+	must.Do(err)
 	checkGraphs(t, c.For("gru", market.MustDate("2017-01-02")))
 	checkGraphs(t, c.For("gru", market.MustDate("2019-01-01")), "2018", "2017 starter")
 	checkGraphs(t, c.For("gru", market.MustDate("2021-01-04")), "2019", "2018", "2021 starter", "2017 starter")
@@ -106,15 +92,15 @@ func TestReplacedAndRetiredVersionsAreKeptButNeverChosen(t *testing.T) {
 	checkGraphs(t, read(t, models).For("gru", market.MaxDate), "b")
 
 	date := market.MustDate("2021-01-04")
-	must(t, catalog.Retire(models, "gru", date))
+	must.Do(catalog.Retire(models, "gru", date))
 	c := read(t, models)
 	checkGraphs(t, c.Versions(), "a retired", "b retired")
 	checkGraphs(t, c.For("gru", market.MaxDate))
 	if len(c.Models()) != 0 {
 		t.Errorf("models are %v", c.Models())
 	}
-	wantError(t, catalog.Retire(models, "gru", date), "no model gru 2021-01-04 in use")
-	wantError(t, catalog.Retire(models, "..", date), "cannot name a model")
+	must.Fail(t, catalog.Retire(models, "gru", date), "no model gru 2021-01-04 in use")
+	must.Fail(t, catalog.Retire(models, "..", date), "cannot name a model")
 }
 
 func TestAReaderAlwaysFindsAVersionThatIsBeingReplaced(t *testing.T) {
@@ -137,19 +123,19 @@ func TestAReaderAlwaysFindsAVersionThatIsBeingReplaced(t *testing.T) {
 			t.Errorf("found %d versions", len(found))
 		}
 	}
-	must(t, <-done)
+	must.Do(<-done)
 }
 
 func TestADamagedSourceChangesNothingAndADamagedVersionCanBeReplaced(t *testing.T) {
 	models := t.TempDir()
 	v := add(t, models, "2021-01-04", "a")
 	damaged := source(t, "2021-01-04", "b")
-	must(t, os.WriteFile(filepath.Join(damaged, "1.onnx"), nil, 0o600))
+	must.Do(os.WriteFile(filepath.Join(damaged, "1.onnx"), nil, 0o600))
 	_, err := catalog.Add(models, damaged)
-	wantError(t, err, "does not match its hash")
+	must.Fail(t, err, "does not match its hash")
 	checkGraphs(t, read(t, models).Versions(), "a")
 
-	must(t, os.Remove(filepath.Join(v.Dir, "1.onnx")))
+	must.Do(os.Remove(filepath.Join(v.Dir, "1.onnx")))
 	add(t, models, "2021-01-04", "a")
 	checkGraphs(t, read(t, models).For("gru", market.MaxDate), "a")
 }
@@ -157,16 +143,16 @@ func TestADamagedSourceChangesNothingAndADamagedVersionCanBeReplaced(t *testing.
 func TestStrayFoldersAreErrors(t *testing.T) {
 	for _, stray := range []string{"gru/latest", "gru/20210104", "gru/retired/old", "My Model"} {
 		models := t.TempDir()
-		must(t, os.MkdirAll(filepath.Join(models, stray), 0o755))
+		must.Do(os.MkdirAll(filepath.Join(models, stray), 0o755))
 		_, err := catalog.Read(models)
-		wantError(t, err, fmt.Sprint(filepath.Join(models, stray), ": "))
+		must.Fail(t, err, fmt.Sprint(filepath.Join(models, stray), ": "))
 	}
 }
 
 func TestRenamingAFolderCannotMoveAFirstDate(t *testing.T) {
 	models := t.TempDir()
 	v := add(t, models, "2021-01-04", "a")
-	must(t, os.Rename(v.Dir, filepath.Join(models, "gru", "2017-01-03")))
+	must.Do(os.Rename(v.Dir, filepath.Join(models, "gru", "2017-01-03")))
 	_, err := read(t, models).Versions()[0].Open()
-	wantError(t, err, "holds model gru 2021-01-04")
+	must.Fail(t, err, "holds model gru 2021-01-04")
 }

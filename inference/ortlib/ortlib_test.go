@@ -7,23 +7,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
+
+	"github.com/dailyalpha/dailyalpha/internal/must"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantError(t *testing.T, err error, part string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), part) {
-		t.Errorf("got error %v, want %q", err, part)
-	}
-}
 
 // pinFake gives the test an empty cache, pins a library that holds "genuine", and puts in pip's place a script that
 // delivers a wheel holding the given text.
@@ -44,52 +31,52 @@ func pinFake(t *testing.T, delivered string) {
 	builds = []build{pinned}
 
 	wheel, err := os.Create(filepath.Join(dir, "fake.whl"))
-	must(t, err)
+	must.Do(err)
 	archive := zip.NewWriter(wheel)
 	entry, err := archive.Create("onnxruntime/capi/library")
-	must(t, err)
+	must.Do(err)
 	_, err = entry.Write([]byte(delivered))
-	must(t, errors.Join(err, archive.Close(), wheel.Close()))
+	must.Do(errors.Join(err, archive.Close(), wheel.Close()))
 	script := "#!/bin/sh\nwhile [ \"$1\" != --dest ]; do shift; done\ncp \"$HOME/fake.whl\" \"$2\"\n"
-	must(t, os.WriteFile(filepath.Join(dir, "python3"), []byte(script), 0o700))
+	must.Do(os.WriteFile(filepath.Join(dir, "python3"), []byte(script), 0o700))
 }
 
 func TestInstallMendsADamagedLibraryAndThenNeedsNoDownload(t *testing.T) {
 	pinFake(t, "genuine")
 	_, err := Find("", false)
-	wantError(t, err, `run "dailyalpha setup"`)
+	must.Fail(t, err, `run "dailyalpha setup"`)
 	path, err := Install(t.Context(), false, nil)
-	must(t, err)
+	must.Do(err)
 
-	must(t, os.WriteFile(path, []byte("gen"), 0o600))
+	must.Do(os.WriteFile(path, []byte("gen"), 0o600))
 	_, err = Find("", false)
-	wantError(t, err, "is damaged")
+	must.Fail(t, err, "is damaged")
 	_, err = Install(t.Context(), false, nil)
-	must(t, err)
+	must.Do(err)
 
-	must(t, os.Remove(filepath.Join(os.Getenv("HOME"), "fake.whl")))
+	must.Do(os.Remove(filepath.Join(os.Getenv("HOME"), "fake.whl")))
 	_, err = Install(t.Context(), false, nil)
-	must(t, err)
+	must.Do(err)
 	if found, err := Find("", false); found != path {
 		t.Errorf("found %q, want %q; error %v", found, path, err)
 	}
 
-	must(t, os.WriteFile(path, []byte("altered"), 0o600))
+	must.Do(os.WriteFile(path, []byte("altered"), 0o600))
 	_, err = Install(t.Context(), false, nil)
-	wantError(t, err, "python3 -m pip download: cp:")
+	must.Fail(t, err, "python3 -m pip download: cp:")
 }
 
 func TestALibraryWithAnotherHashIsNeverInstalled(t *testing.T) {
 	pinFake(t, "altered")
 	_, err := Install(t.Context(), false, nil)
-	wantError(t, err, "not the pinned")
+	must.Fail(t, err, "not the pinned")
 	_, err = Find("", false)
-	wantError(t, err, "is not installed")
+	must.Fail(t, err, "is not installed")
 }
 
 func TestTheSettingWinsOverTheVariableAndAWrongOneIsAnError(t *testing.T) {
 	setting, variable := filepath.Join(t.TempDir(), "a"), filepath.Join(t.TempDir(), "b")
-	must(t, errors.Join(os.WriteFile(setting, nil, 0o600), os.WriteFile(variable, nil, 0o600)))
+	must.Do(errors.Join(os.WriteFile(setting, nil, 0o600), os.WriteFile(variable, nil, 0o600)))
 	t.Setenv(Variable, variable)
 	for given, want := range map[string]string{setting: setting, "": variable} {
 		if found, err := Find(given, false); found != want {
@@ -97,5 +84,5 @@ func TestTheSettingWinsOverTheVariableAndAWrongOneIsAnError(t *testing.T) {
 		}
 	}
 	_, err := Find(setting+".absent", true)
-	wantError(t, err, `correct the library setting, or remove it and run "dailyalpha setup --cuda"`)
+	must.Fail(t, err, `correct the library setting, or remove it and run "dailyalpha setup --cuda"`)
 }

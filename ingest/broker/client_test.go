@@ -8,13 +8,14 @@ import (
 
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/ingest/broker"
+	"github.com/dailyalpha/dailyalpha/internal/must"
 )
 
 // silentServer accepts connections and never answers.
 func silentServer(t *testing.T) net.Listener {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	must.Do(err)
 	t.Cleanup(func() { _ = listener.Close() })
 	return listener
 }
@@ -22,11 +23,11 @@ func silentServer(t *testing.T) net.Listener {
 func TestUnreachableBrokerIsOneClearError(t *testing.T) {
 	t.Parallel()
 	closed, silent := silentServer(t), silentServer(t)
-	must(t, closed.Close())
+	must.Do(closed.Close())
 	for _, address := range []string{closed.Addr().String(), silent.Addr().String()} {
 		started := time.Now()
 		_, err := broker.Dial(t.Context(), config.Kafka{Brokers: []string{address}})
-		wantError(t, err, address, "check kafka.brokers")
+		must.Fail(t, err, address, "check kafka.brokers")
 		if took := time.Since(started); took > 9*time.Second || strings.Contains(err.Error(), "\n") {
 			t.Fatalf("after %s: %v", took, err)
 		}
@@ -37,7 +38,7 @@ func TestOneLiveSeedIsEnough(t *testing.T) {
 	settings := newCluster(t).settings
 	settings.Brokers = []string{silentServer(t).Addr().String(), settings.Brokers[0]}
 	_, err := dial(t, settings).EnsureTopic(t.Context(), settings.TopicPrefix+"bars", 1)
-	must(t, err)
+	must.Do(err)
 }
 
 func TestBadSettingsAreNamedWithoutThePassword(t *testing.T) {
@@ -53,7 +54,7 @@ func TestBadSettingsAreNamedWithoutThePassword(t *testing.T) {
 		"tls.enabled":       {Brokers: local, TLS: config.TLS{CAFile: "ca.pem"}},
 	} {
 		_, err := broker.Dial(t.Context(), settings)
-		if wantError(t, err, want); strings.Contains(err.Error(), "hunter") {
+		if must.Fail(t, err, want); strings.Contains(err.Error(), "hunter") {
 			t.Errorf("the password is in %q", err)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -13,6 +12,7 @@ import (
 
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/ingest/broker"
+	"github.com/dailyalpha/dailyalpha/internal/must"
 )
 
 // patience is for a machine that is busy with other work. No test waits this long unless it fails.
@@ -36,7 +36,7 @@ func connect(t testing.TB, settings config.Kafka) *cluster {
 func dial(t testing.TB, settings config.Kafka) *broker.Client {
 	t.Helper()
 	client, err := broker.Dial(t.Context(), settings)
-	must(t, err)
+	must.Do(err)
 	t.Cleanup(client.Close)
 	return client
 }
@@ -48,7 +48,7 @@ func (c *cluster) peer(options ...kgo.Opt) *kgo.Client {
 		kgo.MetadataMinAge(50 * time.Millisecond), kgo.ProducerBatchMaxBytes(8 << 20), kgo.UnknownTopicRetries(-1),
 		kgo.RecordDeliveryTimeout(patience),
 	}, options...)...)
-	must(c.t, err)
+	must.Do(err)
 	c.t.Cleanup(peer.Close)
 	return peer
 }
@@ -58,7 +58,7 @@ func (c *cluster) topic(name string, partitions int) string {
 	c.t.Helper()
 	name = c.settings.TopicPrefix + name
 	_, err := c.client.EnsureTopic(c.t.Context(), name, partitions)
-	must(c.t, err)
+	must.Do(err)
 	c.reader(nil, name).until(func(r *reader) bool { return len(r.last) == partitions && r.caughtUp() })
 	return name
 }
@@ -70,7 +70,7 @@ func (c *cluster) write(peer *kgo.Client, topic string, partition int, values ..
 	for i, value := range values {
 		records[i] = &kgo.Record{Topic: topic, Partition: int32(partition), Key: []byte(value[:1]), Value: []byte(value)}
 	}
-	must(c.t, peer.ProduceSync(c.t.Context(), records...).FirstErr())
+	must.Do(peer.ProduceSync(c.t.Context(), records...).FirstErr())
 }
 
 // reader is a consumer with all that it has delivered.
@@ -146,22 +146,6 @@ func eventually(t testing.TB, what string, holds func() bool) {
 	for deadline := time.Now().Add(patience); !holds(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting until %s", what)
-		}
-	}
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantError(t testing.TB, err error, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if err == nil || !strings.Contains(err.Error(), part) {
-			t.Fatalf("got the error %v, want one with %q", err, part)
 		}
 	}
 }

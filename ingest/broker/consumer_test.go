@@ -11,6 +11,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/dailyalpha/dailyalpha/ingest/broker"
+	"github.com/dailyalpha/dailyalpha/internal/must"
 )
 
 func TestEveryCodecIsRead(t *testing.T) {
@@ -31,7 +32,7 @@ func TestEveryCodecIsRead(t *testing.T) {
 func TestContentTypeIsFoundInAnyLetterCase(t *testing.T) {
 	c := newCluster(t)
 	topic := c.topic("bars", 1)
-	must(t, c.peer().ProduceSync(t.Context(),
+	must.Do(c.peer().ProduceSync(t.Context(),
 		&kgo.Record{Topic: topic, Key: []byte("k"), Headers: []kgo.RecordHeader{{Key: "trace"}, {Key: "Content-Type", Value: []byte(broker.Arrow)}}},
 		&kgo.Record{Topic: topic},
 		&kgo.Record{Topic: topic, Headers: []kgo.RecordHeader{{Key: "content-type", Value: []byte(broker.JSON)}}},
@@ -50,7 +51,7 @@ func TestContentTypeIsFoundInAnyLetterCase(t *testing.T) {
 func TestReadingResumesInsideABatch(t *testing.T) {
 	c := newCluster(t)
 	topic, values := c.topic("bars", 2), numbered("v", 10)
-	must(t, c.client.Produce(t.Context(), topic, recordsFor(0, values)))
+	must.Do(c.client.Produce(t.Context(), topic, recordsFor(0, values)))
 	c.write(c.peer(), topic, 1, "x")
 	r := c.reader(map[broker.Partition]int64{at(topic, 0): 7, at(topic, 1): broker.NoOffset, at("unread", 0): 5}, topic).drain()
 	r.expect(topic, 0, values[7:]...)
@@ -65,15 +66,15 @@ func TestNewTopicsAndPartitionsAreFoundButNotCreated(t *testing.T) {
 	topic := c.settings.TopicPrefix + "late"
 	r := c.reader(nil, topic).drain()
 	listed, err := c.admin.ListTopics(t.Context())
-	if must(t, err); len(r.last) != 0 || listed.Has(topic) {
+	if must.Do(err); len(r.last) != 0 || listed.Has(topic) {
 		t.Fatalf("a topic that nobody made gave %+v", r.last)
 	}
 	c.write(c.peer(), c.topic("late", 1), 0, "first")
-	must(t, r.poll(broker.PollOptions{Refresh: true}))
+	must.Do(r.poll(broker.PollOptions{Refresh: true}))
 	r.expect(topic, 0, "first")
 
 	added, err := c.admin.UpdatePartitions(t.Context(), 3, topic)
-	must(t, errors.Join(err, added.Error()))
+	must.Do(errors.Join(err, added.Error()))
 	c.topic("late", 3)
 	c.write(c.peer(), topic, 2, "added")
 	eventually(t, "the partition is found without Refresh", func() bool {
@@ -87,7 +88,7 @@ func TestPausedPartitionIsListedButNotRead(t *testing.T) {
 	topic, peer := c.topic("bars", 2), c.peer()
 	r := c.reader(nil, topic).drain()
 	c.write(peer, topic, 0, "held")
-	must(t, r.poll(broker.PollOptions{Paused: map[broker.Partition]bool{at(topic, 0): true}}))
+	must.Do(r.poll(broker.PollOptions{Paused: map[broker.Partition]bool{at(topic, 0): true}}))
 	if paused, other := r.last[0], r.last[1]; paused.CaughtUp || paused.Next != 0 || !other.CaughtUp || len(r.values) > 0 {
 		t.Fatalf("got %+v", r.last)
 	}
@@ -103,7 +104,7 @@ func wakesForEachPartition(t *testing.T, c *cluster, topic string, partitions in
 	t.Helper()
 	r, peer := c.reader(nil, topic).drain(), c.peer()
 	started := time.Now()
-	must(t, r.poll(broker.PollOptions{Wait: 200 * time.Millisecond}))
+	must.Do(r.poll(broker.PollOptions{Wait: 200 * time.Millisecond}))
 	if waited := time.Since(started); waited < 150*time.Millisecond || !r.caughtUp() {
 		t.Fatalf("a quiet poll gave %+v after %s", r.last, waited)
 	}
@@ -112,7 +113,7 @@ func wakesForEachPartition(t *testing.T, c *cluster, topic string, partitions in
 			peer.Produce(t.Context(), &kgo.Record{Topic: topic, Partition: int32(id), Value: []byte("news")}, nil)
 		})
 		for started = time.Now(); len(r.values) == id && time.Since(started) < patience; {
-			must(t, r.poll(broker.PollOptions{Wait: patience}))
+			must.Do(r.poll(broker.PollOptions{Wait: patience}))
 		}
 		if time.Since(started) >= patience {
 			t.Fatalf("data in partition %d did not end the wait", id)
@@ -131,7 +132,7 @@ func TestCancelledPollLosesNothing(t *testing.T) {
 		t.Fatalf("got %v", err)
 	}
 	started := time.Now()
-	if must(t, r.poll(broker.PollOptions{})); time.Since(started) > patience/2 {
+	if must.Do(r.poll(broker.PollOptions{})); time.Since(started) > patience/2 {
 		t.Fatal("the next poll sat out the cancelled wait")
 	}
 	c.write(c.peer(), topic, 0, "one")
@@ -144,13 +145,13 @@ func TestBacklogsDoNotStarveALargeMessage(t *testing.T) {
 	backlog, quiet := c.topic("backlog", busy), c.topic("quiet", 1)
 	noise := make([]byte, 3<<20)
 	_, err := rand.Read(noise)
-	must(t, err)
+	must.Do(err)
 	var values []string
 	for i := range 20 {
 		values = append(values, string(noise[i:i+300<<10]))
 	}
 	for id := range busy {
-		must(t, c.client.Produce(t.Context(), backlog, recordsFor(id, values)))
+		must.Do(c.client.Produce(t.Context(), backlog, recordsFor(id, values)))
 	}
 	c.write(c.peer(), quiet, 0, string(noise))
 
@@ -174,7 +175,7 @@ func TestLostOffsetsAreAGap(t *testing.T) {
 	expired := kadm.Offsets{}
 	expired.AddOffset(topic, 1, 6, -1)
 	deleted, err := c.admin.DeleteRecords(t.Context(), expired)
-	must(t, errors.Join(err, deleted.Error()))
+	must.Do(errors.Join(err, deleted.Error()))
 
 	for stored, text := range map[int64]string{2: "offsets 2 to 5 expired", 11: "ends at 10"} {
 		r := c.reader(map[broker.Partition]int64{at(topic, 1): stored}, topic)
@@ -183,7 +184,7 @@ func TestLostOffsetsAreAGap(t *testing.T) {
 		if want := (broker.GapError{Partition: at(topic, 1), Offset: stored, Earliest: 6, End: 10}); *gap != want {
 			t.Fatalf("got %#v", *gap)
 		}
-		wantError(t, r.poll(broker.PollOptions{}), topic, "partition 1", text)
+		must.Fail(t, r.poll(broker.PollOptions{}), topic, "partition 1", text)
 		r.expect(topic, 1)
 	}
 	c.reader(nil, topic).drain().expect(topic, 1, values[6:]...)
@@ -193,7 +194,7 @@ func TestPartitionThatVanishedIsNeverCaughtUp(t *testing.T) {
 	c := newCluster(t)
 	topic := c.topic("bars", 1)
 	r := c.reader(map[broker.Partition]int64{at(topic, 3): 40}, topic)
-	wantError(t, r.poll(broker.PollOptions{}), "partition 3", "does not exist now")
+	must.Fail(t, r.poll(broker.PollOptions{}), "partition 3", "does not exist now")
 	if gone := r.last[1]; gone.CaughtUp || gone.Next != 40 {
 		t.Fatalf("got %+v", gone)
 	}

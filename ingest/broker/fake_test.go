@@ -9,6 +9,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/dailyalpha/dailyalpha/config"
+	"github.com/dailyalpha/dailyalpha/internal/must"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -17,7 +18,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 func newCluster(t *testing.T) *cluster {
 	t.Helper()
 	fake, err := kfake.NewCluster(kfake.NumBrokers(3))
-	must(t, err)
+	must.Do(err)
 	t.Cleanup(fake.Close)
 	return connect(t, config.Kafka{Brokers: fake.ListenAddrs()})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kadm"
 
 	"github.com/dailyalpha/dailyalpha/ingest/broker"
+	"github.com/dailyalpha/dailyalpha/internal/must"
 	"github.com/dailyalpha/dailyalpha/internal/stack"
 )
 
@@ -21,9 +22,9 @@ func TestClientsOutlastABrokerRestart(t *testing.T) {
 	topic, values := c.topic("bars", 1), numbered("v", 30)
 	leader := newBallot(c).stand(c.settings)
 	eventually(t, "the candidate leads", leader.leading.Load)
-	must(t, c.client.Produce(t.Context(), topic, recordsFor(0, values[:10])))
+	must.Do(c.client.Produce(t.Context(), topic, recordsFor(0, values[:10])))
 	r := c.reader(nil, topic).drain()
-	must(t, c.client.Produce(t.Context(), topic, recordsFor(0, values[10:20])))
+	must.Do(c.client.Produce(t.Context(), topic, recordsFor(0, values[10:20])))
 
 	server.Kill(t)
 	err := r.poll(broker.PollOptions{})
@@ -33,7 +34,7 @@ func TestClientsOutlastABrokerRestart(t *testing.T) {
 	eventually(t, "the leader steps down", func() bool { return !leader.leading.Load() })
 
 	server.Start(t)
-	must(t, c.client.Produce(t.Context(), topic, recordsFor(0, values[20:])))
+	must.Do(c.client.Produce(t.Context(), topic, recordsFor(0, values[20:])))
 	r.drain().expect(topic, 0, values...)
 	eventually(t, "it leads again", leader.leading.Load)
 }
@@ -57,7 +58,7 @@ func TestClientsFollowAChangeOfLeader(t *testing.T) {
 	}
 
 	servers.KillBroker(t, 1)
-	must(t, r.poll(broker.PollOptions{}))
+	must.Do(r.poll(broker.PollOptions{}))
 	if r.caughtUp() || len(r.last) != 2 {
 		t.Fatalf("with one of two brokers dead: %+v", r.last)
 	}
@@ -102,7 +103,7 @@ func TestCompactedRecordsAreSteppedOver(t *testing.T) {
 		"cleanup.policy": kadm.StringPtr("compact"), "segment.ms": kadm.StringPtr("50"),
 		"min.cleanable.dirty.ratio": kadm.StringPtr("0"),
 	}, topic)
-	must(t, err)
+	must.Do(err)
 	peer := c.peer()
 	c.write(peer, topic, 0, "a1", "b1", "c1", "a2")
 	c.write(peer, topic, 0, "c2")

@@ -11,6 +11,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/dailyalpha/dailyalpha/ingest/broker"
+	"github.com/dailyalpha/dailyalpha/internal/must"
 )
 
 func recordsFor(partition int, values []string) []broker.Record {
@@ -30,7 +31,7 @@ func (c *cluster) readByPeer(topic string, count int) []*kgo.Record {
 	var records []*kgo.Record
 	for len(records) < count {
 		fetches := peer.PollFetches(ctx)
-		must(c.t, fetches.Err())
+		must.Do(fetches.Err())
 		records = append(records, fetches.Records()...)
 	}
 	return records
@@ -41,7 +42,7 @@ func (c *cluster) smallTopic(name string, partitions int) string {
 	c.t.Helper()
 	limit := map[string]*string{"max.message.bytes": kadm.StringPtr("1048588")}
 	_, err := c.admin.CreateTopic(c.t.Context(), int32(partitions), -1, limit, c.settings.TopicPrefix+name)
-	must(c.t, err)
+	must.Do(err)
 	return c.topic(name, partitions)
 }
 
@@ -56,7 +57,7 @@ func TestKeysKeepTheirOrderOnThePartitionThatOtherClientsChoose(t *testing.T) {
 		records = append(records, broker.Record{Key: []byte(key), Value: []byte(value), ContentType: broker.JSON})
 		sent[key] = append(sent[key], value)
 	}
-	must(t, c.client.Produce(t.Context(), topic, records))
+	must.Do(c.client.Produce(t.Context(), topic, records))
 
 	partitioner := kgo.StickyKeyPartitioner(nil).ForTopic(topic)
 	for _, got := range c.readByPeer(topic, len(records)) {
@@ -74,23 +75,23 @@ func TestKeysKeepTheirOrderOnThePartitionThatOtherClientsChoose(t *testing.T) {
 func TestSixteenMegabytesPassAndOneByteMoreIsRefused(t *testing.T) {
 	c := newCluster(t)
 	topic := c.topic("scores", 1)
-	must(t, c.client.CheckSizeLimit(t.Context(), topic))
+	must.Do(c.client.CheckSizeLimit(t.Context(), topic))
 	noise := make([]byte, broker.MaxMessageBytes)
 	_, err := rand.Read(noise)
-	must(t, err)
+	must.Do(err)
 
 	err = c.client.Produce(t.Context(), topic, []broker.Record{{Value: []byte("small")}, {Key: []byte("k"), Value: noise}})
 	if !errors.Is(err, broker.ErrTooLarge) {
 		t.Fatalf("got %v", err)
 	}
-	must(t, c.client.Produce(t.Context(), topic, []broker.Record{{Value: noise}}))
+	must.Do(c.client.Produce(t.Context(), topic, []broker.Record{{Value: noise}}))
 	c.reader(nil, topic).drain().expect(topic, 0, string(noise))
 	if !bytes.Equal(c.readByPeer(topic, 1)[0].Value, noise) {
 		t.Fatal("another client reads other bytes")
 	}
 
 	small := c.smallTopic("small", 1)
-	wantError(t, c.client.CheckSizeLimit(t.Context(), small), small, "1048588", "raise its max.message.bytes")
+	must.Fail(t, c.client.CheckSizeLimit(t.Context(), small), small, "1048588", "raise its max.message.bytes")
 	if err := c.client.Produce(t.Context(), small, []broker.Record{{Value: noise[:2<<20]}}); !errors.Is(err, broker.ErrTooLarge) {
 		t.Fatalf("got %v", err)
 	}
@@ -102,5 +103,5 @@ func TestExistingTopicIsLeftAsItIs(t *testing.T) {
 	if partitions, err := c.client.EnsureTopic(t.Context(), topic, 5); err != nil || partitions != 2 {
 		t.Fatalf("got %d partitions and %v", partitions, err)
 	}
-	wantError(t, c.client.Produce(t.Context(), topic, recordsFor(2, []string{"v"})), topic, "no partition 2")
+	must.Fail(t, c.client.Produce(t.Context(), topic, recordsFor(2, []string{"v"})), topic, "no partition 2")
 }

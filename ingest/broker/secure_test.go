@@ -12,6 +12,7 @@ import (
 
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/ingest/broker"
+	"github.com/dailyalpha/dailyalpha/internal/must"
 	"github.com/dailyalpha/dailyalpha/internal/stack"
 )
 
@@ -35,7 +36,7 @@ func TestSecureCluster(t *testing.T) {
 		t.Run("works with "+name, func(t *testing.T) {
 			secure := &cluster{t: t, settings: c.settings, client: dial(t, settings)}
 			topic := secure.topic(name, 1)
-			must(t, secure.client.Produce(t.Context(), topic, recordsFor(0, []string{"sealed"})))
+			must.Do(secure.client.Produce(t.Context(), topic, recordsFor(0, []string{"sealed"})))
 			secure.reader(nil, topic).drain().expect(topic, 0, "sealed")
 		})
 	}
@@ -58,7 +59,7 @@ func TestSecureCluster(t *testing.T) {
 	} {
 		t.Run("explains "+name, func(t *testing.T) {
 			_, err := broker.Dial(t.Context(), refused.settings)
-			if wantError(t, err, refused.advice); strings.Contains(err.Error(), wrong) || strings.Contains(err.Error(), stack.Password) {
+			if must.Fail(t, err, refused.advice); strings.Contains(err.Error(), wrong) || strings.Contains(err.Error(), stack.Password) {
 				t.Fatalf("the password is in %q", err)
 			}
 		})
@@ -72,8 +73,8 @@ func TestSecureCluster(t *testing.T) {
 			kadm.NewACLs().Clusters().ResourcePatternType(kadm.ACLPatternLiteral).Operations(kadm.OpDescribe),
 		} {
 			results, err := c.admin.CreateACLs(t.Context(), rule.Allow("User:"+stack.User).AllowHosts("*"))
-			must(t, err)
-			must(t, results[0].Err)
+			must.Do(err)
+			must.Do(results[0].Err)
 		}
 		client := dial(t, login("plain", stack.Password))
 		names := numbered(prefix+"new", 5000)
@@ -86,15 +87,15 @@ func TestSecureCluster(t *testing.T) {
 			t.Fatalf("got %d partitions and %v", partitions, err)
 		}
 		_, err := client.NewConsumer([]string{existing}, nil).Poll(t.Context(), broker.PollOptions{})
-		wantError(t, err, existing, "Authorization")
+		must.Fail(t, err, existing, "Authorization")
 	})
 
 	t.Run("ends an election that Kafka forbids", func(t *testing.T) {
 		group := c.settings.TopicPrefix + "election"
 		results, err := c.admin.CreateACLs(t.Context(), kadm.NewACLs().Groups(group).
 			ResourcePatternType(kadm.ACLPatternLiteral).Operations(kadm.OpDescribe).Allow("User:"+stack.User).AllowHosts("*"))
-		must(t, err)
-		must(t, results[0].Err)
+		must.Do(err)
+		must.Do(results[0].Err)
 		client := dial(t, login("plain", stack.Password))
 		c.topic("election", 1)
 		eventually(t, "the broker obeys the rule", func() bool {
@@ -103,6 +104,6 @@ func TestSecureCluster(t *testing.T) {
 			err = client.Elect(ctx, group, func(bool) {})
 			return err != nil
 		})
-		wantError(t, err, group, "grant this user Read")
+		must.Fail(t, err, group, "grant this user Read")
 	})
 }

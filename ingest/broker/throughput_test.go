@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/dailyalpha/dailyalpha/ingest/broker"
+	"github.com/dailyalpha/dailyalpha/internal/must"
 )
 
 const benchmarkBars = 500_000
@@ -28,7 +29,7 @@ func BenchmarkProduce(b *testing.B) {
 	c, records := newCluster(b), minuteBars()
 	topic := c.topic("bars", 4)
 	for b.Loop() {
-		must(b, c.client.Produce(b.Context(), topic, records))
+		must.Do(c.client.Produce(b.Context(), topic, records))
 	}
 	b.ReportMetric(float64(b.N*benchmarkBars)/b.Elapsed().Seconds(), "bars/s")
 }
@@ -37,13 +38,13 @@ func BenchmarkProduce(b *testing.B) {
 func BenchmarkPoll(b *testing.B) {
 	c := newCluster(b)
 	topic := c.topic("bars", 4)
-	must(b, c.client.Produce(b.Context(), topic, minuteBars()))
+	must.Do(c.client.Produce(b.Context(), topic, minuteBars()))
 	b.ReportAllocs()
 	for b.Loop() {
 		consumer := c.client.NewConsumer([]string{topic}, nil)
 		for read := 0; read < benchmarkBars; {
 			entries, err := consumer.Poll(b.Context(), broker.PollOptions{})
-			must(b, err)
+			must.Do(err)
 			for _, entry := range entries {
 				read += len(entry.Messages)
 			}

@@ -8,6 +8,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/dailyalpha/dailyalpha/ingest/broker"
+	"github.com/dailyalpha/dailyalpha/internal/must"
 )
 
 func (c *cluster) transactional(name string) *kgo.Client {
@@ -18,7 +19,7 @@ func TestOpenTransactionHoldsBackWhatFollowsIt(t *testing.T) {
 	c := newCluster(t)
 	topic, plain, feed := c.topic("bars", 1), c.peer(), c.transactional("feed")
 	c.write(plain, topic, 0, "before")
-	must(t, feed.BeginTransaction())
+	must.Do(feed.BeginTransaction())
 	c.write(feed, topic, 0, "doubtful")
 	c.write(plain, topic, 0, "after")
 
@@ -26,7 +27,7 @@ func TestOpenTransactionHoldsBackWhatFollowsIt(t *testing.T) {
 	if r.expect(topic, 0, "before"); r.last[0].Next != 1 {
 		t.Fatalf("the position is %d, past the open transaction", r.last[0].Next)
 	}
-	must(t, feed.EndTransaction(t.Context(), kgo.TryAbort))
+	must.Do(feed.EndTransaction(t.Context(), kgo.TryAbort))
 	// The marker is last, so only a position that passes it is caught up.
 	r.until(func(r *reader) bool { return r.last[0].Next == 4 && r.caughtUp() })
 	r.expect(topic, 0, "before", "after")
@@ -40,7 +41,7 @@ func TestOnlyCommittedRecordsAreReadFromAnyOffset(t *testing.T) {
 	committed, open := map[int64]string{}, make([][]*kgo.Record, len(feeds))
 	var end int64
 	finish := func(feed int, commit bool) {
-		must(t, feeds[feed].EndTransaction(t.Context(), kgo.TransactionEndTry(commit)))
+		must.Do(feeds[feed].EndTransaction(t.Context(), kgo.TransactionEndTry(commit)))
 		for _, record := range open[feed] {
 			if commit {
 				committed[record.Offset] = string(record.Value)
@@ -55,10 +56,10 @@ func TestOnlyCommittedRecordsAreReadFromAnyOffset(t *testing.T) {
 			continue
 		}
 		if open[feed] == nil {
-			must(t, feeds[feed].BeginTransaction())
+			must.Do(feeds[feed].BeginTransaction())
 		}
 		record := &kgo.Record{Topic: topic, Value: fmt.Append(nil, "step ", step)}
-		must(t, feeds[feed].ProduceSync(t.Context(), record).FirstErr())
+		must.Do(feeds[feed].ProduceSync(t.Context(), record).FirstErr())
 		open[feed], end = append(open[feed], record), end+1
 	}
 	for feed := range feeds {

@@ -23,8 +23,11 @@ func Do(err error) {
 // Fail ends the test unless err mentions each of the parts.
 func Fail(t testing.TB, err error, parts ...string) {
 	t.Helper()
+	if err == nil {
+		t.Fatalf("got no error, and want one that says %q", parts)
+	}
 	for _, part := range parts {
-		if err == nil || !strings.Contains(err.Error(), part) {
+		if !strings.Contains(err.Error(), part) {
 			t.Fatalf("got the error %v, and want one that says %q", err, part)
 		}
 	}
