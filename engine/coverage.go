@@ -68,6 +68,28 @@ func finalCoverage(p *panel.Panel, day market.Date) coverage {
 	return c
 }
 
+// lacksPromisedBars reports whether a day is without bars that its marker counts, or that daily_status promises for
+// one of some stocks. A window would take those stocks for suspended, and lose the day's move.
+func lacksPromisedBars(p *panel.Panel, day market.Date, stocks []market.Symbol) bool {
+	records, status := p.Day(dataset.DailyBars, day).Ints("symbol"), p.Day(dataset.DailyStatus, day)
+	if marker := p.Day(dataset.EndOfDay, day); marker.Len() == 1 && int(marker.Ints("bars")[0]) > len(records) {
+		return true
+	}
+	suspended := status.Ints("suspended")
+	for row, symbol := range status.Ints("symbol") {
+		for len(records) > 0 && records[0] < symbol {
+			records = records[1:]
+		}
+		if suspended[row] != 0 || len(records) > 0 && records[0] == symbol {
+			continue
+		}
+		if _, matters := slices.BinarySearch(stocks, market.Symbol(symbol)); matters {
+			return true
+		}
+	}
+	return false
+}
+
 func (c coverage) share() float64 {
 	return float64(c.present) / float64(max(1, c.present+len(c.missing)))
 }

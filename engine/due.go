@@ -61,7 +61,7 @@ func (l *Live) closeDay(next market.Date) Task {
 		if end, due := l.previewDue(time.Time{}, true); due {
 			return l.preview(end)
 		}
-		if l.progress.Days[day].tried != l.changes {
+		if l.isUntried(day) {
 			return l.final(day)
 		}
 	} else {
@@ -93,7 +93,7 @@ func (l *Live) Scored(day market.Date, signal string) {
 // A past day whose bars are only now arriving comes first, and later days wait for it.
 func (l *Live) readyDay(now time.Time) market.Date {
 	for _, day := range slices.Sorted(maps.Keys(l.progress.Days)) {
-		if day > l.progress.Day || l.progress.Days[day].tried == l.changes || len(l.Owed(day)) == 0 || !l.hasQuorum(day) {
+		if day > l.progress.Day || !l.isUntried(day) || len(l.Owed(day)) == 0 || !l.hasQuorum(day) {
 			continue
 		}
 		c, lastBar, arrived := l.arrivals(day)
@@ -109,25 +109,32 @@ func (l *Live) readyDay(now time.Time) market.Date {
 	return 0
 }
 
+// isUntried reports whether a day's final would read anything that the last attempt at it did not.
+func (l *Live) isUntried(day market.Date) bool {
+	return l.progress.Days[day].tried != l.changes || l.awaitsFold(day)
+}
+
+// awaitsFold reports whether a day has its closing minute, and minute bars that are not summed yet.
+func (l *Live) awaitsFold(day market.Date) bool {
+	return l.foldsFinals() && l.progress.Days[day].Unfolded && l.NeedsMinutes(day) && hasClosed(l.panel, day)
+}
+
 // arrivals returns the coverage that a final would have now, and when the last bar for it came.
 func (l *Live) arrivals(day market.Date) (c coverage, lastBar time.Time, arrived bool) {
 	state := l.progress.Days[day]
-	if minutes := tradedMinutes(l.panel, day); l.foldsFinals() && len(minutes) > 0 {
-		closing := minutes[len(minutes)-1]
-		if endOf(closing) != day.Close().Unix() {
-			return c, lastBar, false
-		}
-		c = coverageOf(l.panel.WithBars(day, FoldDay(l.panel, day)), day, nil, nil)
-		c.unfinished = !isWhole(l.panel, minutes)
-		return c, state.lastMinuteBar, true
+	c = finalCoverage(l.panel, day)
+	if officialInFull := c.present > 0 && c.folded == 0 && c.complete(); officialInFull || !l.awaitsFold(day) {
+		return c, state.lastBar, c.present > 0
 	}
-	return finalCoverage(l.panel, day), state.lastBar, len(l.panel.Bars(day).Symbols) > 0
+	c = coverageOf(l.panel.WithBars(day, FoldDay(l.panel, day)), day, nil, nil)
+	c.unfinished = !isWhole(l.panel, tradedMinutes(l.panel, day))
+	return c, state.lastMinuteBar, true
 }
 
 // HeldBack reports whether the open day's final waits because too few stocks have a bar, and their share.
 func (l *Live) HeldBack(now time.Time) (share float64, held bool) {
 	day := l.progress.Day
-	if day == 0 || !l.parts.caughtUp() || l.progress.Days[day].tried == l.changes {
+	if day == 0 || !l.parts.caughtUp() || !l.isUntried(day) {
 		return 0, false
 	}
 	c, lastBar, arrived := l.arrivals(day)
@@ -139,12 +146,13 @@ func (l *Live) isQuiet(now, lastArrival time.Time, period time.Duration) bool {
 }
 
 func (l *Live) final(day market.Date) Task {
-	task := Task{Signals: l.Owed(day)}
-	if l.foldsFinals() {
-		task.Folded = FoldDay(l.panel, day)
+	task, state := Task{Signals: l.Owed(day)}, l.progress.Days[day]
+	if l.awaitsFold(day) {
+		task.Folded, state.Unfolded, state.Folded = FoldDay(l.panel, day), false, true
 		l.panel.Apply(task.Folded)
+		l.changes++
 	}
-	l.progress.Days[day].tried = l.changes
+	state.tried = l.changes
 	task.View = AtClose(l.panel, day)
 	return task
 }

@@ -97,8 +97,7 @@ func barTable(day market.Date, bars []*dayBar, shareOfDay float64) *dataset.Tabl
 // FoldDay returns a day's minute bars as daily bars, at a revision that any official bar replaces.
 // There are none until the closing minute is in, since a part of a day must not be stored as the whole.
 func FoldDay(p *panel.Panel, day market.Date) *dataset.Table {
-	minutes := tradedMinutes(p, day)
-	if len(minutes) == 0 || endOf(minutes[len(minutes)-1]) != day.Close().Unix() {
+	if !hasClosed(p, day) {
 		return dataset.NewTable(dataset.DailyBars)
 	}
 	t := barTable(day, foldMinutes(p, day, day.Close().Unix()), 1)
@@ -110,6 +109,11 @@ func FoldDay(p *panel.Panel, day market.Date) *dataset.Table {
 func tradedMinutes(p *panel.Panel, day market.Date) []*dataset.Table {
 	quorum := p.Quorum(day)
 	return slices.DeleteFunc(p.Minutes(day), func(minute *dataset.Table) bool { return minute.Len() < quorum })
+}
+
+func hasClosed(p *panel.Panel, day market.Date) bool {
+	minutes := tradedMinutes(p, day)
+	return len(minutes) > 0 && endOf(minutes[len(minutes)-1]) == day.Close().Unix()
 }
 
 func endOf(minute *dataset.Table) int64 { return minute.Ints("time")[0] }

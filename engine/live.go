@@ -26,6 +26,9 @@ type Progress struct {
 type DayProgress struct {
 	Fed    int      `json:"fed"`              // how many bars the feed has brought
 	Scored []string `json:"scored,omitempty"` // the signals that have a final
+	// Unfolded says that finals come from minute bars, and that some have arrived since they were last summed.
+	Unfolded bool `json:"unfolded,omitempty"`
+	Folded   bool `json:"folded,omitempty"` // they have been summed at least once
 
 	lastBar, lastMinuteBar time.Time
 	tried                  int // the value of Live.changes at the last attempt at a final
@@ -93,8 +96,19 @@ func (l *Live) Oldest() market.Date {
 	return oldest
 }
 
-// CaughtUp reports whether the last round found every partition at its end.
-func (l *Live) CaughtUp() bool { return l.parts.caughtUp() }
+// UpToDate reports whether the last round found every partition at its end, and a final that was stored before the start
+// has been made again from what has come since, or has had the time to be.
+func (l *Live) UpToDate(now time.Time) bool {
+	open := l.progress.Days[l.progress.Day]
+	outdated := open != nil && len(open.Scored) > 0 && l.isUntried(l.progress.Day)
+	return l.parts.caughtUp() && (!outdated || now.Sub(l.started) > 2*l.settings.Live.Quiet)
+}
+
+// NeedsMinutes reports whether a day's minute bars may yet be previewed or summed.
+func (l *Live) NeedsMinutes(day market.Date) bool {
+	state := l.progress.Days[day]
+	return day >= l.progress.Day || state != nil && state.Unfolded && len(state.Scored) == 0 && !state.Folded
+}
 
 // Receive takes one round, which has a batch for every partition. thorough says that the round began by looking
 // for new topics and partitions, as it should while Expectant is true.
@@ -103,9 +117,9 @@ func (l *Live) Receive(now time.Time, round []Batch, thorough bool) {
 	if thorough {
 		l.confirmed = l.evidence(now)
 	}
+	l.parts = l.parts.after(round)
 	var arrived []*dataset.Table
 	for _, batch := range round {
-		l.parts.note(batch)
 		if t := batch.Table; t != nil && t.Len() > 0 && (t.Schema == dataset.MinuteBars || l.finalReads(t.Schema)) {
 			arrived = append(arrived, t)
 		}
@@ -117,7 +131,7 @@ func (l *Live) Receive(now time.Time, round []Batch, thorough bool) {
 }
 
 func (l *Live) finalReads(schema *dataset.Schema) bool {
-	return slices.Contains(BaseInputs, schema) || slices.Contains(l.inputs, schema) || schema == dataset.MinuteBars && l.foldsFinals()
+	return slices.Contains(BaseInputs, schema) || slices.Contains(l.inputs, schema)
 }
 
 func (l *Live) noteChange(now time.Time, t *dataset.Table) {
@@ -127,18 +141,22 @@ func (l *Live) noteChange(now time.Time, t *dataset.Table) {
 	if t.Schema == dataset.MinuteBars || t.Schema == dataset.DailyStatus {
 		l.minuteChanges++
 	}
-	if t.Schema != dataset.DailyBars && t.Schema != dataset.MinuteBars {
-		return
-	}
-	var state *DayProgress
-	for row, last := 0, market.Date(0); row < t.Len(); row++ {
-		if day := t.Date(row); day != last {
-			state, last = l.dayProgress(day), day
+	for start, end := 0, 0; t.Schema.IsFlow() && start < t.Len(); start = end {
+		day := t.Date(start)
+		for end < t.Len() && t.Date(end) == day {
+			end++
 		}
-		if state.Fed++; t.Schema == dataset.DailyBars {
-			state.lastBar = now
-		} else {
-			state.lastMinuteBar = now
+		switch t.Schema {
+		case dataset.DailyBars:
+			state := l.dayProgress(day)
+			state.Fed, state.lastBar = state.Fed+end-start, now
+		case dataset.MinuteBars:
+			state := l.dayProgress(day)
+			state.Fed, state.lastMinuteBar, state.Unfolded = state.Fed+end-start, now, l.foldsFinals()
+		case dataset.DailyStatus: // it has the pre_close of a summed bar
+			if state := l.progress.Days[day]; state != nil {
+				state.Unfolded = l.foldsFinals()
+			}
 		}
 	}
 }

@@ -36,6 +36,17 @@ type opinionKey struct {
 	day   market.Date
 }
 
+// daysRequired returns the longest window without which one of the opinions could not have been formed.
+func daysRequired(opinions []opinion) int {
+	days := 1
+	for _, o := range opinions {
+		for i := 0; o.err == nil && i < len(o.version.sets); i++ {
+			days = max(days, o.version.sets[i].Describe().Required)
+		}
+	}
+	return days
+}
+
 func isHistory(err error) bool { return errors.Is(err, panel.ErrHistory) }
 
 // choose starts an opinion for each model by finding its version.

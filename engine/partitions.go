@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dailyalpha/dailyalpha/market"
@@ -28,12 +29,17 @@ func (p *partition) watermark() market.Date { return slices.Min(p.recent[:]) }
 
 type partitions map[string]*partition
 
-func (all partitions) note(batch Batch) {
-	p := all[batch.Partition]
-	if p == nil {
-		p = &partition{}
-		all[batch.Partition] = p
+// after returns the partitions of a round. One that is not in it is gone, and must not be waited for.
+func (all partitions) after(round []Batch) partitions {
+	next := make(partitions, len(round))
+	for _, batch := range round {
+		next[batch.Partition] = cmp.Or(all[batch.Partition], &partition{})
+		next[batch.Partition].note(batch)
 	}
+	return next
+}
+
+func (p *partition) note(batch Batch) {
 	p.caughtUp = batch.CaughtUp
 	if t := batch.Table; t != nil && t.Schema.IsFlow() {
 		for row := max(0, t.Len()-watermarkRecords); row < t.Len(); row++ {

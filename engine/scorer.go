@@ -75,6 +75,11 @@ func (s *Scorer) Score(view View, signal Signal) (*run.Run, error) {
 	if err := s.vote(r, view, signal, opinions); err != nil {
 		return nil, err
 	}
+	for _, earlier := range p.Calendar().UpTo(day-1, daysRequired(opinions)-1) {
+		if lacksPromisedBars(p, earlier, u.Symbols) {
+			degrade(r, run.BrokenHistory, "%s lacks bars that the feed promised", earlier)
+		}
+	}
 	if err := neutralise(r, p, u, signal.Neutralise); err != nil {
 		return nil, err
 	}
@@ -84,7 +89,7 @@ func (s *Scorer) Score(view View, signal Signal) (*run.Run, error) {
 	}
 	crosssection.ZScore(r.Scores)
 	r.Ranks = crosssection.Places(r.Scores)
-	r.Sources = s.sources(view, signal, u, opinions)
+	r.Sources = s.sources(view, signal, u, opinions, r.Degraded)
 	r.Seal()
 	return r, nil
 }

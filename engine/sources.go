@@ -15,7 +15,7 @@ import (
 )
 
 // sources hashes, kind by kind, what the run under way has come from.
-func (s *Scorer) sources(view View, signal Signal, u features.Universe, opinions []opinion) run.Sources {
+func (s *Scorer) sources(view View, signal Signal, u features.Universe, opinions []opinion, degraded []run.Degradation) run.Sources {
 	p := view.Panel
 	var versions []*Version
 	for _, o := range opinions {
@@ -30,7 +30,8 @@ func (s *Scorer) sources(view View, signal Signal, u features.Universe, opinions
 	for _, input := range needs.Inputs {
 		data = mix(data, p.Digest(input, days.UpTo(view.Date, needs.daysOf(input))))
 	}
-	data = xxh3.HashSeed(fmt.Append(nil, view.coverage.missing, view.coverage.degradations(1), u.Degraded), data)
+	broken := slices.DeleteFunc(slices.Clone(degraded), func(d run.Degradation) bool { return d.Reason != run.BrokenHistory })
+	data = xxh3.HashSeed(fmt.Append(nil, view.coverage.missing, view.coverage.degradations(1), u.Degraded, broken), data)
 	if len(signal.Neutralise) > 0 {
 		for i, symbol := range u.Symbols {
 			data = mix(xxh3.HashStringSeed(p.Industry(symbol, u.Date), data), math.Float64bits(p.MarketCap(u.Date, u.Rows[i])))

@@ -179,10 +179,12 @@ func TestAMissingDayIsAnErrorForEveryWindowThatCrossesIt(t *testing.T) {
 }
 
 func TestAPartlyMissingDayDegradesTheWindowsThatCrossIt(t *testing.T) {
-	p := panelOf(allBars.Filter(func(row int) bool { return allBars.Date(row) != simulated.Days[50] || row%3 != 0 }))
-	w := must.Get(p.Window(simulated.Days[60], 30, p.Bars(simulated.Days[60]).Symbols))
-	if len(w.Degraded) != 1 || w.Degraded[0].Reason != run.BrokenHistory {
-		t.Errorf("got %v", w.Degraded)
+	for _, oneIn := range []int{3, 13} {
+		p := panelOf(allBars.Filter(func(row int) bool { return allBars.Date(row) != simulated.Days[50] || row%oneIn != 0 }))
+		w := must.Get(p.Window(simulated.Days[60], 30, p.Bars(simulated.Days[60]).Symbols))
+		if len(w.Degraded) != 1 || w.Degraded[0].Reason != run.BrokenHistory {
+			t.Errorf("one bar in %d: got %v", oneIn, w.Degraded)
+		}
 	}
 }
 

@@ -183,7 +183,7 @@ func TestASinkThatWasDownCatchesUpAndHoldsUpNoOther(t *testing.T) {
 	_, err = score(setup, 0, 0, down, up)
 	must.Fail(t, err, "will never get")
 	must.Get(score(setup, 0, 0, down, up))
-	if got := down.runs(run.Final); len(got) != 2 || got[0].Date != days[historyDays-2] || len(up.sent) != 3 {
+	if got := down.finals(); len(got) != 2 || got[0].Date != days[historyDays-2] || len(up.sent) != 3 {
 		t.Errorf("sent %d and %d runs", len(got), len(up.sent))
 	}
 }
@@ -194,7 +194,7 @@ func TestAShadowIsScoredUnderItsOwnNameAndKeptOffKafka(t *testing.T) {
 	addModel(t, setup, "trial", longAgo, toy{"ago": 10})
 	kafka, database := &memorySink{name: config.KafkaSink}, &memorySink{name: config.ClickHouseSink}
 	must.Get(score(setup, 0, 0, kafka, database))
-	if got := database.runs(run.Final); len(got) != 2 || got[1].Signal != "trial" || !got[1].Models[0].Shadow || len(kafka.sent) != 1 || kafka.sent[0].ID != want.ID {
+	if got := database.finals(); len(got) != 2 || got[1].Signal != "trial" || !got[1].Models[0].Shadow || len(kafka.sent) != 1 || kafka.sent[0].ID != want.ID {
 		t.Errorf("sent %d and %d runs", len(got), len(kafka.sent))
 	}
 }

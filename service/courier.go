@@ -24,6 +24,8 @@ type courier struct {
 	may func(store.Publication) bool
 	// inMemory, if set, may have a run at hand that would otherwise be read back.
 	inMemory func(id string) *run.Run
+	// settled has what was sent, or refused for good, and is not recorded yet. A full disk must not bring it again.
+	settled map[time.Time]bool
 }
 
 // destinations names the sinks that get a signal's runs. A shadow stays off Kafka, where desks act on what comes.
@@ -54,22 +56,27 @@ func (c *courier) deliver(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	settled, failure := c.sendOwed(ctx, snapshot)
-	if len(settled) == 0 {
+	failure := c.sendOwed(ctx, snapshot)
+	if len(c.settled) == 0 {
 		return failure
 	}
 	_, err = c.workspace.Update(func(m *store.Manifest) {
-		for at, sent := range settled {
+		for at, sent := range c.settled {
 			m.Settle(at, c.sink.Name(), sent)
 		}
 	})
+	if err == nil {
+		clear(c.settled)
+	}
 	return cmp.Or(err, failure)
 }
 
-func (c *courier) sendOwed(ctx context.Context, snapshot *store.Snapshot) (settled map[time.Time]bool, failure error) {
-	settled = map[time.Time]bool{}
+func (c *courier) sendOwed(ctx context.Context, snapshot *store.Snapshot) (failure error) {
+	if c.settled == nil {
+		c.settled = map[time.Time]bool{}
+	}
 	for _, p := range snapshot.Publications {
-		if !c.isOwed(p) || c.may != nil && !c.may(p) {
+		if _, done := c.settled[p.At]; done || !c.isOwed(p) || c.may != nil && !c.may(p) {
 			continue
 		}
 		r, err := c.read(snapshot, p)
@@ -79,13 +86,13 @@ func (c *courier) sendOwed(ctx context.Context, snapshot *store.Snapshot) (settl
 		}
 		err = c.sink.Send(ctx, run.Publication{PublishedAt: p.At, Run: r})
 		if err != nil && !errors.Is(err, sink.ErrRefused) {
-			return settled, fmt.Errorf("the %s %s of %s is stored, and will be sent when %s is back: %w", p.Signal, p.Kind, p.Date, c.sink.Name(), err)
+			return fmt.Errorf("the %s %s of %s is stored, and will be sent when %s is back: %w", p.Signal, p.Kind, p.Date, c.sink.Name(), err)
 		}
-		if settled[p.At] = err == nil; err != nil {
+		if c.settled[p.At] = err == nil; err != nil {
 			failure = cmp.Or(failure, fmt.Errorf("%s will never get the %s %s of %s: %w", c.sink.Name(), p.Signal, p.Kind, p.Date, err))
 		}
 	}
-	return settled, failure
+	return failure
 }
 
 func (c *courier) read(snapshot *store.Snapshot, p store.Publication) (*run.Run, error) {

@@ -97,7 +97,7 @@ func (m toyModel) Predict(inputs map[string][]float32, stocks int) (inference.Pr
 	return inference.Prediction{Scores: seeds}, nil
 }
 
-func addModel(t testing.TB, setup Setup, name string, firstDate market.Date, params toy, otherSets ...string) catalog.Version {
+func addModel(t testing.TB, setup Setup, name string, firstDate market.Date, params toy, otherSets ...string) {
 	dir := t.TempDir()
 	var inputs []bundle.Input
 	for _, name := range append([]string{"window30"}, otherSets...) {
@@ -120,7 +120,7 @@ func addModel(t testing.TB, setup Setup, name string, firstDate market.Date, par
 		Seeds:    []bundle.Seed{{Graph: bundle.File{Name: "graph.onnx"}, Probes: bundle.File{Name: "probes.json"}}},
 		Training: bundle.Training{LabelsKnownOn: firstDate - 1, Params: params},
 	}))
-	return must.Get(catalog.Add(setup.Workspace.ModelsDir(), dir))
+	must.Get(catalog.Add(setup.Workspace.ModelsDir(), dir))
 }
 
 // newSetup returns a workspace with the tables, and a signal of two models whose vote looks back eight ICs.
@@ -202,18 +202,18 @@ func (s *memorySink) failWith(fail func(run.Publication) error) {
 
 func (s *memorySink) Finals(context.Context, market.Date) (map[sink.Key]string, error) {
 	ids := map[sink.Key]string{}
-	for _, p := range s.runs(run.Final) {
+	for _, p := range s.finals() {
 		ids[sink.Key{Signal: p.Signal, Date: p.Date}] = p.ID
 	}
 	return ids, nil
 }
 
-func (s *memorySink) runs(kind run.Kind) []*run.Run {
+func (s *memorySink) finals() []*run.Run {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var runs []*run.Run
 	for _, p := range s.sent {
-		if p.Kind == kind {
+		if p.Kind == run.Final {
 			runs = append(runs, p.Run)
 		}
 	}

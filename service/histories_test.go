@@ -48,7 +48,7 @@ func TestEveryHistoryOfOneMarketEndsInTheFinalsOfBatch(t *testing.T) {
 				h.playDay(day, append(simulated.On(day, 120), moves.Between(day, day)))
 			}
 			h.finish()
-			for where, finals := range map[string][]*run.Run{"stored": h.published(run.Final), "sent": h.out.runs(run.Final)} {
+			for where, finals := range map[string][]*run.Run{"stored": h.published(run.Final), "sent": h.out.finals()} {
 				last := map[market.Date]string{}
 				for _, r := range finals {
 					last[r.Date] = r.ID

@@ -126,8 +126,8 @@ func (h *History) reached(from, to market.Date, reach Reach) (start, end market.
 	start, end = slices.Min(append([]market.Date{from}, before...)), slices.Max(append([]market.Date{to}, after...))
 	// Where days are lacking, go one piece further, however long the gap before it.
 	bars := h.unloaded(func(piece store.Piece) bool { return piece.Schema == dataset.DailyBars })
-	if i := slices.IndexFunc(bars, func(piece store.Piece) bool { return piece.Last > end }); i >= 0 && len(after) < reach.Ahead {
-		end = max(end, bars[i].First)
+	if i := slices.IndexFunc(bars, func(piece store.Piece) bool { return piece.Last > to }); i >= 0 && (len(after) < reach.Ahead || bars[i].First < end) {
+		end = max(to, bars[i].First) // and no further, as the days beyond it that are known may be far off
 	}
 	if len(before) < reach.Back {
 		for _, piece := range slices.Backward(bars) {

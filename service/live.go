@@ -12,6 +12,7 @@ import (
 
 	"github.com/dailyalpha/dailyalpha/engine"
 	"github.com/dailyalpha/dailyalpha/ingest/broker"
+	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/sink"
 	"github.com/dailyalpha/dailyalpha/store"
 )
@@ -55,7 +56,9 @@ type session struct {
 	imports                int // the workspace's count when the history was loaded
 	committedAt, checkedAt time.Time
 	reading, storing, held notice
+	refold                 map[market.Date]bool  // past days whose summed bars are out of date
 	failures               map[store.Slot]string // the last error logged for each
+	standing               bool                  // for election
 	unstored               bool                  // a task was given up half done
 }
 
@@ -72,7 +75,7 @@ func (l *Live) Run(ctx context.Context) error {
 		return fmt.Errorf("another engine is serving %s; give each engine a workspace of its own", l.Workspace.Dir())
 	}
 	s := &session{
-		Live: l, failures: map[store.Slot]string{},
+		Live: l, failures: map[store.Slot]string{}, refold: map[market.Date]bool{},
 		reading: notice{log: l.Log, what: "reading Kafka"}, storing: notice{log: l.Log, what: "storing"},
 		held: notice{log: l.Log, what: "completing the day"},
 	}
@@ -104,10 +107,10 @@ func (s *session) serve(ctx context.Context) error {
 
 	s.Log.Info("serving", zap.String("workspace", s.Workspace.Dir()))
 	var err error
-	for standing := s.Elect == nil; err == nil; {
+	for err == nil {
 		var whole bool
-		if whole, err = s.step(ctx); !standing && whole && s.engine.CaughtUp() {
-			standing = true
+		if whole, err = s.step(ctx); s.Elect != nil && !s.standing && whole && s.engine.UpToDate(s.Now()) {
+			s.standing = true
 			electing.Go(func() {
 				if err := s.Elect(election, s.publisher.setLeader); err != nil {
 					fail(err)
@@ -143,8 +146,8 @@ func (s *session) step(ctx context.Context) (whole bool, err error) {
 	s.engine.Receive(s.Now(), round, thorough)
 	if s.publisher.leads() {
 		s.intake.rejects.flush(ctx)
-	} else {
-		s.intake.rejects.waiting = nil // the publisher reads the same records
+	} else if s.standing { // the publisher reads the same records, unless it has just died
+		s.intake.rejects.dropBefore(time.Now().Add(-handoverWindow))
 	}
 	for task, due := s.engine.Next(s.Now()); due; task, due = s.engine.Next(s.Now()) {
 		if err := s.do(ctx, task); err != nil {
@@ -183,6 +186,9 @@ func (s *session) tidy(ctx context.Context) error {
 		heldBack = fmt.Errorf("the final of %s is held back: only %.1f%% of the expected stocks have a bar", s.engine.Progress().Day, 100*share)
 	}
 	s.held.report(heldBack)
+	if len(s.refold) > 0 {
+		s.storing.report(s.refoldLateMinutes(ctx))
+	}
 	snapshot, err := s.Workspace.Snapshot()
 	if err != nil || snapshot.Imports == s.imports {
 		return err

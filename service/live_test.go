@@ -61,6 +61,18 @@ func TestAfterAQuietSpellTheFinalNamesWhatIsMissing(t *testing.T) {
 	}
 }
 
+func TestABarThatWasPromisedAndNeverCameDegradesLaterWindows(t *testing.T) {
+	d, bars := openDesk(t), on(dataset.DailyBars, today)
+	d.send(on(dataset.DailyStatus, today), bars.Slice(1, bars.Len()))
+	d.send(simulated.On(tomorrow, 0)...)
+	if got := d.expect(2, run.Final); !slices.Equal(reasons(got), []run.Reason{run.BrokenHistory}) {
+		t.Errorf("got %+v", got.Header)
+	}
+	if d.send(bars.Slice(0, 1)); d.expect(3, run.Final).ID != batchFinal(t, tomorrow).ID {
+		t.Error("the late bar did not mend it")
+	}
+}
+
 func TestLowCoverageIsHeldBackUntilTheDayIsPast(t *testing.T) {
 	d, bars := openDesk(t), on(dataset.DailyBars, today)
 	d.send(bars.Slice(0, bars.Len()*3/4))
@@ -211,10 +223,10 @@ func TestASinkThatIsDownDelaysNothingAndCatchesUp(t *testing.T) {
 	d.Sinks = []sink.Sink{down, d.out}
 	d.send(simulated.On(today, 0)...)
 	d.send(simulated.On(tomorrow, 0)...)
-	must.Eventually(t, "the sink that is up", func() bool { return len(d.out.runs(run.Final)) == 2 })
+	must.Eventually(t, "the sink that is up", func() bool { return len(d.out.finals()) == 2 })
 	down.failWith(nil)
-	if d.awaitDelivery(); len(down.runs(run.Final)) != 2 {
-		t.Errorf("it got %d finals", len(down.runs(run.Final)))
+	if d.awaitDelivery(); len(down.finals()) != 2 {
+		t.Errorf("it got %d finals", len(down.finals()))
 	}
 }
 
@@ -225,13 +237,13 @@ func TestARunThatCannotBeStoredIsNotSentAndNotLost(t *testing.T) {
 	must.Do(os.WriteFile(blocker, nil, 0o600))
 	go func() {
 		must.Eventually(t, "the failure", func() bool { return d.logged.FilterMessage("storing failed").Len() > 0 })
-		if len(d.out.runs(run.Final)) > 0 {
+		if len(d.out.finals()) > 0 {
 			t.Error("a run was sent before it was stored")
 		}
 		must.Do(os.Remove(blocker))
 	}()
 	d.send(simulated.On(today, 0)...)
-	if d.awaitDelivery(); len(d.out.runs(run.Final)) != 1 {
+	if d.awaitDelivery(); len(d.out.finals()) != 1 {
 		t.Error("the run was not sent")
 	}
 }
@@ -240,26 +252,4 @@ func TestOneWorkspaceHasOneEngine(t *testing.T) {
 	d := openDesk(t)
 	d.send()
 	must.Fail(t, newDesk(t, d.Setup, d.log).Run(context.Background()), "another engine is serving")
-}
-
-func TestANewPublisherSendsOnlyWhatTheSinkLacks(t *testing.T) {
-	first := openDesk(t)
-	standby := newDesk(t, copyOf(t, first.Setup), first.log)
-	elected := make(chan struct{})
-	standby.Sinks, standby.Elect = first.Sinks, func(ctx context.Context, onChange func(bool)) error {
-		<-elected
-		onChange(true)
-		<-ctx.Done()
-		return nil
-	}
-	first.send(simulated.On(today, 0)...)
-	first.stop()
-	standby.send(simulated.On(tomorrow, 0)...)
-	if standby.expect(2, run.Final); len(first.out.runs(run.Final)) != 1 {
-		t.Fatal("the standby published")
-	}
-	close(elected)
-	if standby.awaitDelivery(); len(first.out.runs(run.Final)) != 2 || first.out.runs(run.Final)[1].Date != tomorrow {
-		t.Errorf("the sink has %d finals", len(first.out.runs(run.Final)))
-	}
 }

@@ -152,3 +152,31 @@ func TestFinalsCanComeFromMinuteBarsLiveAndInBatch(t *testing.T) {
 		t.Error("official bars did not replace the folded ones")
 	}
 }
+
+func TestOfficialBarsRescueADayWhoseMinutesStop(t *testing.T) {
+	d := openDesk(t)
+	d.Settings.Live.FinalFrom = config.MinuteBars
+	d.send(on(dataset.DailyStatus, today), minutesOf(today, 60)[0])
+	if d.send(simulated.On(today, 0)...); d.expect(1, run.Final).ID != batchFinal(t, today).ID {
+		t.Error("the final differs from batch")
+	}
+}
+
+func TestACorrectedMinuteOfAPastDayIsSummedAgain(t *testing.T) {
+	d := openDesk(t)
+	d.Settings.Live.FinalFrom = config.MinuteBars
+	batch := copyOf(t, d.Setup)
+	for _, tables := range [][]*dataset.Table{
+		{on(dataset.DailyStatus, today), simulated.Minutes(today, 120)},
+		{on(dataset.DailyStatus, tomorrow), simulated.Minutes(tomorrow, 120)},
+		{edited(minutesOf(today, 120)[1], 4)},
+	} {
+		d.send(tables...)
+		must.Do(Store(batch.Workspace, tables...))
+	}
+	d.wait(time.Minute)
+	must.Get(FoldMinutes(context.Background(), batch.Workspace, today, tomorrow))
+	if d.expect(3, run.Final).ID != scoreDay(batch, tomorrow).ID {
+		t.Error("the final differs from batch")
+	}
+}

@@ -7,7 +7,6 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/engine"
 	"github.com/dailyalpha/dailyalpha/features"
 	"github.com/dailyalpha/dailyalpha/market"
@@ -76,7 +75,7 @@ func (s *session) loadHistory(snapshot *store.Snapshot) error {
 	// The days that the feed has begun and the engine has not opened yet, and the minutes that may yet be scored.
 	begun := func(piece store.Piece) bool {
 		for day := range progress.Days {
-			if day >= piece.First && day <= piece.Last && (piece.Schema != dataset.MinuteBars || s.needsMinutes(day)) {
+			if day >= piece.First && day <= piece.Last && (piece.Schema != dataset.MinuteBars || s.engine.NeedsMinutes(day)) {
 				return true
 			}
 		}
@@ -94,12 +93,6 @@ func (s *session) loadHistory(snapshot *store.Snapshot) error {
 	s.history, s.imports = history, snapshot.Imports
 	s.engine.Use(history.Panel, latest, s.reach.Inputs)
 	return nil
-}
-
-func (s *session) needsMinutes(day market.Date) bool {
-	progress := s.engine.Progress()
-	return day >= progress.Day ||
-		s.Settings.Live.FinalFrom == config.MinuteBars && progress.Days[day] != nil && len(s.engine.Owed(day)) > 0
 }
 
 // prepare loads a day's models and measures the ICs that its vote needs, so that its first run is as quick as any.

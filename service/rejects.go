@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"go.uber.org/zap"
@@ -45,6 +46,7 @@ type rejects struct {
 	topic    string
 	trouble  notice
 	waiting  []broker.Record
+	since    []time.Time // when each of those was refused
 	ensured  bool
 	restedAt time.Time
 }
@@ -60,7 +62,15 @@ func (r *rejects) add(from broker.Partition, refused []ingest.Reject) {
 		}
 		encoded, _ := json.Marshal(message) // it holds only strings and integers
 		r.waiting = append(r.waiting, broker.Record{Key: []byte(from.Topic), Value: encoded, ContentType: broker.JSON})
+		r.since = append(r.since, time.Now())
 	}
+}
+
+func (r *rejects) drop(n int) { r.waiting, r.since = r.waiting[n:], r.since[n:] }
+
+func (r *rejects) dropBefore(t time.Time) {
+	n, _ := slices.BinarySearchFunc(r.since, t, time.Time.Compare)
+	r.drop(n)
 }
 
 func (r *rejects) flush(ctx context.Context) {
@@ -73,7 +83,7 @@ func (r *rejects) flush(ctx context.Context) {
 	for err == nil && len(r.waiting) > 0 {
 		n := min(len(r.waiting), rejectsAtATime)
 		if err = r.producer.Produce(ctx, r.topic, r.waiting[:n]); err == nil {
-			r.waiting = r.waiting[n:]
+			r.drop(n)
 		}
 	}
 	if r.trouble.report(err); err != nil {

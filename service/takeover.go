@@ -21,7 +21,11 @@ func (c *courier) takeOver(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	owed := slices.DeleteFunc(slices.Clone(snapshot.Publications), func(p store.Publication) bool { return !c.isOwed(p) })
+	// The newest final is checked even if it was sent, since the other engine may have replaced it since.
+	newest := newestFinals(snapshot.Publications)
+	owed := slices.DeleteFunc(slices.Clone(snapshot.Publications), func(p store.Publication) bool {
+		return !c.isOwed(p) && (newest[p.Signal] != p.Date || p.Kind != run.Final || !slices.Contains(p.Sent, c.sink.Name()))
+	})
 	if len(owed) == 0 {
 		return nil
 	}
@@ -44,7 +48,7 @@ func (c *courier) takeOver(ctx context.Context) error {
 				continue
 			}
 			// An older final that differs stands as the other engine published it.
-			if recent := now.Sub(p.At) < handoverWindow; recent || p.Kind == run.Final && (!has || isNewestFinal(m, p)) {
+			if recent := now.Sub(p.At) < handoverWindow; recent || p.Kind == run.Final && (!has || newest[p.Signal] == p.Date) {
 				m.Publish(store.Publication{Slot: p.Slot, RunID: p.RunID, Path: p.Path, Owed: []string{name}}, now)
 			}
 		}
@@ -56,8 +60,13 @@ func isLastOwed(owed []store.Publication, p store.Publication) bool {
 	return !slices.ContainsFunc(owed, func(other store.Publication) bool { return other.Slot == p.Slot && other.At.After(p.At) })
 }
 
-func isNewestFinal(m *store.Manifest, p store.Publication) bool {
-	return !slices.ContainsFunc(m.Publications, func(other store.Publication) bool {
-		return other.Signal == p.Signal && other.Kind == run.Final && other.Date > p.Date
-	})
+// newestFinals returns the date of each signal's last final.
+func newestFinals(publications []store.Publication) map[string]market.Date {
+	newest := map[string]market.Date{}
+	for _, p := range publications {
+		if p.Kind == run.Final {
+			newest[p.Signal] = max(newest[p.Signal], p.Date)
+		}
+	}
+	return newest
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/dailyalpha/dailyalpha/engine"
 	"github.com/dailyalpha/dailyalpha/internal/parallel"
 	"github.com/dailyalpha/dailyalpha/market"
-	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/market/run"
 	"github.com/dailyalpha/dailyalpha/store"
 )
@@ -140,6 +139,7 @@ func (s *session) tryCommit(results []scored) (err error) {
 		return err
 	}
 	s.history.snapshot, s.committedAt = snapshot, s.Now()
+	s.noteLateMinutes(s.intake.pending)
 	s.intake.committed()
 	return nil
 }
@@ -162,7 +162,7 @@ func (s *session) openDay(ctx context.Context, day market.Date) error {
 	if err := s.history.Cover(s.engine.Oldest(), day, s.reach); err != nil {
 		return err
 	}
-	s.history.Panel.Forget(dataset.MinuteBars, func(other market.Date) bool { return !s.needsMinutes(other) })
+	s.releaseMinutes()
 	for slot := range s.failures {
 		if slot.Date < s.engine.Oldest() {
 			delete(s.failures, slot)
@@ -175,6 +175,10 @@ func (s *session) openDay(ctx context.Context, day market.Date) error {
 
 // stop commits what has been read, and leaves the datasets compact for other tools.
 func (s *session) stop() error {
+	if s.publisher.leads() {
+		s.intake.rejects.restedAt = time.Time{}
+		s.intake.rejects.flush(context.Background())
+	}
 	if s.unstored { // the progress counts runs that were never stored, so the next start must go by the last commit
 		return nil
 	}
@@ -182,6 +186,9 @@ func (s *session) stop() error {
 		if err := s.tryCommit(nil); err != nil {
 			return err
 		}
+	}
+	if err := s.refoldLateMinutes(context.Background()); err != nil {
+		return err
 	}
 	s.compactor.compact(s.compactor.closed)
 	s.Log.Info("stopped")

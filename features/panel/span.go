@@ -20,24 +20,29 @@ func (p *Panel) DaysWithin(end market.Date, lookback, required int) (market.Cale
 	return p.Days(end, max(n, required))
 }
 
-// Continuity counts, for consecutive trading days, the stocks whose pre_close is not their close of the day before.
+// Continuity counts, for consecutive trading days, the stocks whose pre_close is not their last close.
 type Continuity struct {
-	days          market.Calendar
-	links, breaks []int
+	days market.Calendar
+	// links is by day, and then by the number of days for which the stocks had been absent.
+	links [][shortAbsence + 1]links
 }
 
-// Continuity compares each of the days with the one before it, over all stocks that traded on both.
+// Continuity compares each stock's bar on each of the days with its last, if that is among them and recent.
 func (p *Panel) Continuity(days market.Calendar) Continuity {
-	c := Continuity{days: days, links: make([]int, len(days)), breaks: make([]int, len(days))}
-	for d := 1; d < len(days); d++ {
-		before, bars, i := p.Bars(days[d-1]), p.Bars(days[d]), 0
+	c := Continuity{days: days, links: make([][shortAbsence + 1]links, len(days))}
+	for d, day := range days {
+		var earlier []*Bars
+		for absent := range min(d, shortAbsence+1) {
+			earlier = append(earlier, p.Bars(days[d-1-absent]))
+		}
+		var cursors [shortAbsence + 1]int
+		bars := p.Bars(day)
 		for row, symbol := range bars.Symbols {
-			if !Seek(before.Symbols, &i, symbol) {
-				continue
-			}
-			c.links[d]++
-			if math.Abs(bars.PreClose[row]-before.Close[i]) > halfATick {
-				c.breaks[d]++
+			for absent, before := range earlier {
+				if Seek(before.Symbols, &cursors[absent], symbol) {
+					c.links[d][absent].add(math.Abs(bars.PreClose[row]-before.Close[cursors[absent]]) > halfATick)
+					break
+				}
 			}
 		}
 	}
@@ -47,9 +52,15 @@ func (p *Panel) Continuity(days market.Calendar) Continuity {
 // Judge says, as Window does, whether bars seem to be missing between two of the days, given by their indices.
 func (c Continuity) Judge(first, last int) ([]run.Degradation, error) {
 	w := Window{Days: c.days[first : last+1]}
-	breaks := slices.Clone(c.breaks[first : last+1])
-	breaks[0] = 0 // it compares with a day outside
-	err := w.judgeBreaks(c.links[first:last+1], breaks)
+	chained, returned := make([]links, len(w.Days)), make([]links, len(w.Days))
+	for d := range w.Days {
+		for absent, counted := range c.links[first+d][:min(d, shortAbsence+1)] { // none that start outside
+			if chained[d] = chained[d].plus(counted); absent > 0 {
+				returned[d] = returned[d].plus(counted)
+			}
+		}
+	}
+	err := w.judgeBreaks(chained, returned)
 	return w.Degraded, err
 }
 

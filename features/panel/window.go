@@ -16,7 +16,24 @@ const (
 	minSuspectBreaks = 10
 	fatalBreaks      = 0.50
 	halfATick        = 0.005
+	// A stock that is back after so few days nearly always resumes at its last close. One whose bars were lost does not.
+	shortAbsence = 3
 )
+
+// links counts the stocks whose bar on a day follows an earlier one, and those of them whose pre_close is not its close.
+type links struct{ all, broken int }
+
+func (l *links) add(broken bool) {
+	if l.all++; broken {
+		l.broken++
+	}
+}
+
+func (l links) plus(more links) links { return links{l.all + more.all, l.broken + more.broken} }
+
+func (l links) exceed(share float64, least int) bool {
+	return l.broken >= least && float64(l.broken) > share*float64(l.all)
+}
 
 // Window is some stocks' bars over consecutive trading days, indexed by day and then by stock.
 // Prices and volumes are adjusted to each stock's last bar. A day without a bar is a day at the last close with
@@ -43,7 +60,7 @@ func (p *Panel) Window(end market.Date, n int, symbols []market.Symbol) (*Window
 	}
 	w := newWindow(days, len(symbols))
 	later := slices.Repeat([]adjustment{{factor: 1, preClose: math.NaN()}}, len(symbols))
-	links, breaks := make([]int, n), make([]int, n)
+	chained, returned := make([]links, n), make([]links, n)
 	withoutAmount := 0
 	for d, day := range slices.Backward(days) {
 		bars, row := p.Bars(day), 0
@@ -61,9 +78,10 @@ func (p *Panel) Window(end market.Date, n int, symbols []market.Symbol) (*Window
 					w.setSuspended(after, s, bars.Close[row])
 				}
 			} else {
-				links[next.day]++
-				if math.Abs(next.preClose-bars.Close[row]) > halfATick {
-					breaks[next.day]++
+				broken := math.Abs(next.preClose-bars.Close[row]) > halfATick
+				chained[next.day].add(broken)
+				if absent := next.day - d - 1; absent > 0 && absent <= shortAbsence {
+					returned[next.day].add(broken)
 				}
 				next.factor *= next.preClose / bars.Close[row]
 			}
@@ -76,7 +94,7 @@ func (p *Panel) Window(end market.Date, n int, symbols []market.Symbol) (*Window
 	if withoutAmount > 0 {
 		w.degrade(run.NoAmount, "%d bars have no amount", withoutAmount)
 	}
-	return w, w.judgeBreaks(links, breaks)
+	return w, w.judgeBreaks(chained, returned)
 }
 
 func newWindow(days market.Calendar, stocks int) *Window {
@@ -103,15 +121,14 @@ func (w *Window) setBar(d, s int, bars *Bars, row int, factor float64) (hasAmoun
 	return hasAmount
 }
 
-func (w *Window) judgeBreaks(links, breaks []int) error {
-	for d, broken := range breaks {
-		share := float64(broken) / float64(max(1, links[d]))
-		if share > fatalBreaks && broken >= MinQuorum {
+func (w *Window) judgeBreaks(chained, returned []links) error {
+	for d, day := range chained {
+		switch {
+		case day.exceed(fatalBreaks, MinQuorum):
 			return Incomplete("%s needs daily bars that are missing between %s and %s: pre_close is not the last close for %d of %d stocks; import them",
-				w.Days[len(w.Days)-1], w.Days[d-1], w.Days[d], broken, links[d])
-		}
-		if share > suspectBreaks && broken >= minSuspectBreaks {
-			w.degrade(run.BrokenHistory, "on %s pre_close is not the last close for %d of %d stocks", w.Days[d], broken, links[d])
+				w.Days[len(w.Days)-1], w.Days[d-1], w.Days[d], day.broken, day.all)
+		case day.exceed(suspectBreaks, minSuspectBreaks), returned[d].exceed(fatalBreaks, minSuspectBreaks):
+			w.degrade(run.BrokenHistory, "on %s pre_close is not the last close for %d of %d stocks", w.Days[d], day.broken, day.all)
 		}
 	}
 	return nil

@@ -26,7 +26,7 @@ func TestSlowBrokerDelaysNoOtherAndItsLateAnswerIsNotCaughtUp(t *testing.T) {
 	held := make(chan struct{})
 	release := sync.OnceFunc(func() { close(held) })
 	defer release()
-	fake.ControlKey(int16(kmsg.Fetch), func(kmsg.Request) (kmsg.Response, error, bool) { //nolint:staticcheck // kfake's order
+	fake.ControlKey(int16(kmsg.Fetch), func(kmsg.Request) (kmsg.Response, error, bool) { // kfake's order
 		if fake.CurrentNode() == 1 {
 			fake.SleepControl(func() { <-held })
 		}

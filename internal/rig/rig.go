@@ -91,9 +91,9 @@ func (d *Desk) Start(args ...string) *Process {
 	}
 	p := &Process{Cmd: exec.Command(binary(), append(args, "--dir", d.Dir)...), ended: make(chan struct{})}
 	p.Stdout, p.Stderr, p.Started = p, p, time.Now()
-	must.Do(p.Cmd.Start())
+	must.Do(p.Start())
 	go func() {
-		_ = p.Cmd.Wait() // its state is kept
+		_ = p.Wait() // its state is kept
 		close(p.ended)
 	}()
 	d.t.Cleanup(p.Kill)
