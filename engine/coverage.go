@@ -29,14 +29,18 @@ func coverageOf(p *panel.Panel, day market.Date, seen []market.Symbol, excused [
 	today := p.Bars(day).Symbols
 	status := p.Day(dataset.DailyStatus, day)
 	listed, suspended := status.Ints("symbol"), status.Ints("suspended")
-	expected := slices.Concat(dataset.Convert[market.Symbol](listed), seen)
+	var yesterday, expected []market.Symbol
 	if before := p.Calendar().UpTo(day-1, 1); len(before) == 1 {
-		expected = append(expected, p.Bars(before[0]).Symbols...)
+		yesterday = p.Bars(before[0]).Symbols
 	}
-	expected = slices.DeleteFunc(expected, func(symbol market.Symbol) bool {
-		_, hasBar := slices.BinarySearch(today, symbol)
-		return hasBar
-	})
+	for _, symbols := range [][]market.Symbol{dataset.Convert[market.Symbol](listed), seen, yesterday} {
+		cursor := 0
+		for _, symbol := range symbols {
+			if !panel.Seek(today, &cursor, symbol) {
+				expected = append(expected, symbol)
+			}
+		}
+	}
 	slices.Sort(expected)
 	c := coverage{present: len(today)}
 	for _, symbol := range slices.Compact(expected) {
@@ -75,12 +79,9 @@ func lacksPromisedBars(p *panel.Panel, day market.Date, stocks []market.Symbol) 
 	if marker := p.Day(dataset.EndOfDay, day); marker.Len() == 1 && int(marker.Ints("bars")[0]) > len(records) {
 		return true
 	}
-	suspended := status.Ints("suspended")
+	suspended, cursor := status.Ints("suspended"), 0
 	for row, symbol := range status.Ints("symbol") {
-		for len(records) > 0 && records[0] < symbol {
-			records = records[1:]
-		}
-		if suspended[row] != 0 || len(records) > 0 && records[0] == symbol {
+		if suspended[row] != 0 || panel.Seek(records, &cursor, symbol) {
 			continue
 		}
 		if _, matters := slices.BinarySearch(stocks, market.Symbol(symbol)); matters {

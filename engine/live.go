@@ -135,7 +135,8 @@ func (l *Live) finalReads(schema *dataset.Schema) bool {
 }
 
 func (l *Live) noteChange(now time.Time, t *dataset.Table) {
-	if l.finalReads(t.Schema) {
+	// A day that has not opened has had no attempt at a final, so its records need not count.
+	if l.finalReads(t.Schema) && (!t.Schema.IsFlow() || t.Earliest() <= l.progress.Day) {
 		l.changes++
 	}
 	if t.Schema == dataset.MinuteBars || t.Schema == dataset.DailyStatus {

@@ -29,12 +29,12 @@ type Universe struct {
 func UniverseOn(p *panel.Panel, day market.Date, rules config.Universe) (Universe, error) {
 	bars := p.Bars(day)
 	u := Universe{Date: day, Symbols: make([]market.Symbol, 0, len(bars.Symbols)), Rows: make([]int, 0, len(bars.Symbols))}
-	unflagged, undated := 0, 0
+	unflagged, undated, listing := 0, 0, p.Listings(day)
 	for row, symbol := range bars.Symbols {
 		if symbol.Exchange() == market.BJ && !rules.Beijing {
 			continue
 		}
-		listed, dated := p.Listing(symbol, day)
+		listed, dated := listing(symbol)
 		if !dated && rules.MinListedDays > 0 {
 			undated++
 		}

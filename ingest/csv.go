@@ -147,7 +147,7 @@ func (l csvLayout) split(text string, cells []string) ([]string, *dataset.Refusa
 }
 
 func (f FileReader) parseLines(layout csvLayout, style numberStyle, lines []csvLine) Chunk {
-	read := newRows(f.Schema)
+	read := newRows(f.Schema, len(lines))
 	parsers := read.parsersFor(layout.bound)
 	var cells []string
 	for _, line := range lines {

@@ -108,7 +108,7 @@ func (f FileReader) readParquet(file *os.File, each func(Chunk) error) error {
 		if err != nil {
 			return err
 		}
-		read := newRows(f.Schema)
+		read := newRows(f.Schema, int(batch.NumRows()))
 		read.addArrow(batch, bound)
 		table, refusals := read.check(f.Today)
 		for i := range refusals {

@@ -18,7 +18,7 @@ type Reject struct {
 // DecodeMessages returns the sound records of some messages of one dataset, in their order, and the others.
 // A message without a content type is taken for JSON. It is safe for concurrent use.
 func DecodeMessages(schema *dataset.Schema, messages []broker.Message, today market.Date) (*dataset.Table, []Reject) {
-	read := newRows(schema)
+	read := newRows(schema, len(messages))
 	records := &jsonDecoder{rows: read}
 	firstRows := make([]int, len(messages))
 	for i, message := range messages {

@@ -16,8 +16,12 @@ type rows struct {
 	count      int
 }
 
-func newRows(schema *dataset.Schema) *rows {
-	return &rows{table: dataset.NewTable(schema), parsers: map[string]*dataset.Parser{}, unreadable: map[int]*dataset.Refusal{}}
+func newRows(schema *dataset.Schema, expected int) *rows {
+	table := dataset.NewTable(schema)
+	for _, column := range table.Columns {
+		column.Reserve(expected)
+	}
+	return &rows{table: table, parsers: map[string]*dataset.Parser{}, unreadable: map[int]*dataset.Refusal{}}
 }
 
 // parsersFor returns a parser for each bound column, and nil for the others.

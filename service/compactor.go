@@ -13,7 +13,7 @@ import (
 
 // Compacting competes with scoring for the cores, so it waits for a lull in the feed, but not for ever.
 const (
-	compactionLull     = 2 * time.Second
+	lull               = 2 * time.Second
 	compactionPatience = 30 * time.Second
 )
 
@@ -40,7 +40,7 @@ func (c *compactor) want(closed market.Date, now time.Time) {
 
 // startIfDue is given the time of the last record read.
 func (c *compactor) startIfDue(now, lastRead time.Time) {
-	if c.wantedAt.IsZero() || now.Sub(lastRead) < compactionLull && now.Sub(c.wantedAt) < compactionPatience {
+	if c.wantedAt.IsZero() || now.Sub(lastRead) < lull && now.Sub(c.wantedAt) < compactionPatience {
 		return
 	}
 	closed := c.closed

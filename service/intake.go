@@ -16,6 +16,9 @@ import (
 	"github.com/dailyalpha/dailyalpha/store"
 )
 
+// fileRows is about how many records of a backlog go into one file.
+const fileRows = 1 << 17
+
 // Source reads the input topics in rounds, as broker.Consumer does.
 type Source interface {
 	Poll(context.Context, broker.PollOptions) ([]broker.Fetched, error)
@@ -115,8 +118,17 @@ func (in *intake) hold(t *dataset.Table) {
 
 // stage adds the held records to a transaction.
 func (in *intake) stage(tx *store.Tx) error {
-	joined := dataset.Join(in.pending)
-	return parallel.Try(len(joined), func(i int) error { return tx.Append(joined[i]) })
+	// A backlog is cut into several files, so that every core helps to write it.
+	groups, rows := [][]*dataset.Table{nil}, 0
+	for _, t := range in.pending {
+		if rows >= fileRows {
+			groups, rows = append(groups, nil), 0
+		}
+		groups[len(groups)-1], rows = append(groups[len(groups)-1], t), rows+t.Len()
+	}
+	joined := make([][]*dataset.Table, len(groups))
+	parallel.Do(len(groups), func(i int) { joined[i] = dataset.Join(groups[i]) })
+	return tx.Append(slices.Concat(joined...)...)
 }
 
 func (in *intake) committed() { in.pending, in.rows, in.moved = nil, 0, false }

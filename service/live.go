@@ -58,6 +58,7 @@ type session struct {
 	reading, storing, held notice
 	refold                 map[market.Date]bool  // past days whose summed bars are out of date
 	failures               map[store.Slot]string // the last error logged for each
+	closed                 market.Date           // a day that has its final, until the next has been prepared
 	standing               bool                  // for election
 	unstored               bool                  // a task was given up half done
 }
@@ -177,6 +178,10 @@ func (s *session) tidy(ctx context.Context) error {
 		}
 	}
 	s.compactor.startIfDue(now, s.intake.lastRead)
+	if s.closed != 0 && now.Sub(s.intake.lastRead) > lull { // a feed of daily bars alone leaves no time at the next open
+		s.prepareVotes(s.history.Panel.Calendar().NextOpen(s.closed))
+		s.closed = 0
+	}
 	if now.Sub(s.checkedAt) < importsCheckedEvery {
 		return nil
 	}

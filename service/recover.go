@@ -95,16 +95,20 @@ func (s *session) loadHistory(snapshot *store.Snapshot) error {
 	return nil
 }
 
-// prepare loads a day's models and measures the ICs that its vote needs, so that its first run is as quick as any.
+// prepare loads a day's models and does what its runs need from earlier days, so that the first is as quick as any.
 func (s *session) prepare(day market.Date) {
 	s.scoring.models.preload(modelsOf(s.scoring.withShadows()), day)
-	for _, signal := range s.scoring.signals {
-		s.scoring.Prepare(s.history.Panel, signal, day)
-	}
+	s.prepareVotes(day)
 	for _, set := range s.scoring.needs(s.scoring.withShadows()).Sets { // last, since the ICs' days would displace it
 		if preparer, can := set.(features.Preparer); can {
 			preparer.Prepare(s.history.Panel, day)
 		}
+	}
+}
+
+func (s *session) prepareVotes(day market.Date) {
+	for _, signal := range s.scoring.signals {
+		s.scoring.Prepare(s.history.Panel, signal, day)
 	}
 	if err := s.scoring.saveICs(); err != nil {
 		s.Log.Warn("the ICs could not be cached", zap.Error(err))

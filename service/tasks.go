@@ -38,6 +38,7 @@ func (s *session) do(ctx context.Context, task engine.Task) error {
 	})
 	err := s.publish(ctx, task.View, signals)
 	if err == nil && task.View.Kind == run.Final && task.View.Date == s.engine.Progress().Day {
+		s.closed = task.View.Date
 		s.compactor.want(task.View.Date, s.Now())
 		err = s.publish(ctx, task.View, s.scoring.shadows(task.View.Date)) // after the signals, so as not to delay them
 	}
@@ -158,7 +159,7 @@ func (s *session) openDay(ctx context.Context, day market.Date) error {
 			return err
 		}
 	}
-	s.history.arriving = day
+	s.history.arriving, s.closed = day, 0
 	if err := s.history.Cover(s.engine.Oldest(), day, s.reach); err != nil {
 		return err
 	}

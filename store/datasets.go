@@ -74,9 +74,12 @@ func readFiles(piece Piece, places func(name string) []string, only ...string) (
 	})
 }
 
-// Append adds checked records as new files, without reading any. They come after all records stored so far.
-func (tx *Tx) Append(t *dataset.Table) error {
-	parts := splitIntoPieces(dataset.Merge(t.Schema, t))
+// Append adds tables of checked records as new files, without reading any.
+// They come after all records stored so far, in the order given.
+func (tx *Tx) Append(tables ...*dataset.Table) error {
+	split := make([][]*dataset.Table, len(tables))
+	parallel.Do(len(tables), func(i int) { split[i] = splitIntoPieces(dataset.Merge(tables[i].Schema, tables[i])) })
+	parts := slices.Concat(split...)
 	files := make([]File, len(parts))
 	err := parallel.Try(len(parts), func(i int) (err error) {
 		files[i], err = tx.stagePiece(parts[i])
@@ -87,7 +90,9 @@ func (tx *Tx) Append(t *dataset.Table) error {
 	}
 	tx.mu.Lock()
 	defer tx.mu.Unlock()
-	tx.appended[t.Schema.Name] = append(tx.appended[t.Schema.Name], files...)
+	for i, part := range parts {
+		tx.appended[part.Schema.Name] = append(tx.appended[part.Schema.Name], files[i])
+	}
 	return nil
 }
 

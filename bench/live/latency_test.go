@@ -48,8 +48,11 @@ func BenchmarkFinals(b *testing.B) {
 	engine := desk.Serve()
 	for _, day := range simulated.Days[historyDays:] {
 		tables := simulated.On(day, 0)
-		send(watch.feed, tables[:len(tables)-1]...)
-		watch.time(tables[len(tables)-1], "final", day.Close())
+		// Without the marker, a day on which a stock is delisted would wait out the quiet period for its bar.
+		bars, marker := tables[len(tables)-1], dataset.NewTable(dataset.EndOfDay)
+		marker.Append(day, bars.Len())
+		send(watch.feed, append(tables[:len(tables)-1], marker)...)
+		watch.time(bars, "final", day.Close())
 	}
 	engine.Terminate(b)
 	watch.report()

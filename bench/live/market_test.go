@@ -31,7 +31,7 @@ func TestMain(m *testing.M) { os.Exit(stack.Main(m)) }
 const (
 	historyDays = 105
 	// listed is how many stocks the simulator needs for about 5,400 to be scored, after ST, halts and new listings.
-	listed = 5950
+	listed = 6370
 )
 
 var wholeMarket = sync.OnceValue(func() *sim.Market { return sim.New(sim.Options{Seed: 9, Stocks: listed, Days: historyDays + 100}) })

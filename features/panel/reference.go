@@ -49,14 +49,26 @@ func (p *Panel) Industry(symbol market.Symbol, day market.Date) string {
 
 // Listing returns when a stock was listed. Where securities lacks it, its first bar stands in, or failing that the day.
 func (p *Panel) Listing(symbol market.Symbol, day market.Date) (listed market.Date, known bool) {
-	securities := p.references[dataset.Securities]
-	if rows := securities.rows()[symbol]; rows != nil {
-		return market.Date(securities.table.Ints("list_date")[rows[0]]), true
+	securities := p.references[dataset.Securities].table
+	if row, found := Find(securities.Ints("symbol"), symbol); found {
+		return market.Date(securities.Ints("list_date")[row]), true
 	}
 	if first, seen := p.firstBars[symbol]; seen {
 		return min(first, day), false
 	}
 	return day, false
+}
+
+// Listings returns Listing for one day, made quick for symbols that are asked for in order.
+func (p *Panel) Listings(day market.Date) func(market.Symbol) (listed market.Date, known bool) {
+	securities, cursor := p.references[dataset.Securities].table, 0
+	symbols, dates := securities.Ints("symbol"), securities.Ints("list_date")
+	return func(symbol market.Symbol) (market.Date, bool) {
+		if Seek(symbols, &cursor, int64(symbol)) {
+			return market.Date(dates[cursor]), true
+		}
+		return p.Listing(symbol, day)
+	}
 }
 
 // LacksListings reports whether any stock that has had a bar is absent from securities.

@@ -65,11 +65,8 @@ func (p *Panel) Window(end market.Date, n int, symbols []market.Symbol) (*Window
 	for d, day := range slices.Backward(days) {
 		bars, row := p.Bars(day), 0
 		for s, symbol := range symbols {
-			for row < len(bars.Symbols) && bars.Symbols[row] < symbol {
-				row++
-			}
 			next := &later[s]
-			if row == len(bars.Symbols) || bars.Symbols[row] != symbol {
+			if !Seek(bars.Symbols, &row, symbol) {
 				w.setSuspended(d, s, next.preClose*next.factor)
 				continue
 			}

@@ -32,7 +32,7 @@ sets:
 
 func TestAModelTrainedBesideServeFindsThePlantedEffectAndServesTheNextDay(t *testing.T) {
 	must.Get(trainer.Setup(context.Background(), io.Discard))
-	long := sim.New(sim.Options{Seed: 4, Stocks: 300, Days: 262})
+	long := sim.New(sim.Options{Seed: 4, Stocks: 900, Days: 262})
 	const first, live = 200, 260
 	desk := connect(t, rig.NewDesk(t, long.Until(long.Days[live-1])...), stack.SharedKafka(t), stack.SharedClickHouse(t))
 	desk.Settings.Signals = map[string]config.Signal{config.DefaultSignal: config.NewSignal("mlp")}

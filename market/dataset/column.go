@@ -3,6 +3,7 @@ package dataset
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"time"
 
@@ -59,6 +60,18 @@ func pad[T any](values []T, n int, null T) []T {
 		values[i] = null
 	}
 	return values
+}
+
+// Reserve makes room for n more values, while a column is being filled.
+func (c *Column) Reserve(n int) {
+	switch c.Type {
+	case Number:
+		c.Numbers = slices.Grow(c.Numbers, n)
+	case Text:
+		c.Texts = slices.Grow(c.Texts, n)
+	default:
+		c.Ints = slices.Grow(c.Ints, n)
+	}
 }
 
 // Truncate drops the values from the n-th on, while a column is being filled.

@@ -17,14 +17,7 @@ func Concat(schema *Schema, tables ...*Table) *Table {
 	}
 	slices.SortFunc(joined.Columns[len(schema.Fields):], func(a, b *Column) int { return cmp.Compare(a.Name, b.Name) })
 	for _, column := range joined.Columns {
-		switch column.Type {
-		case Number:
-			column.Numbers = make([]float64, 0, total)
-		case Text:
-			column.Texts = make([]string, 0, total)
-		default:
-			column.Ints = make([]int64, 0, total)
-		}
+		column.Reserve(total)
 		rows := 0
 		for _, t := range tables {
 			if part := t.Column(column.Name); part != nil {

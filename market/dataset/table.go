@@ -109,6 +109,12 @@ func (t *Table) Date(row int) market.Date {
 	return market.Date(first.Ints[row])
 }
 
+// Earliest returns the first date in a dated table that is not empty, and need not be sorted.
+func (t *Table) Earliest() market.Date {
+	keys := t.Columns[0].Ints
+	return t.Date(slices.Index(keys, slices.Min(keys)))
+}
+
 // Slice returns the rows from one up to another, without copying.
 func (t *Table) Slice(from, to int) *Table {
 	return t.derive(func(c *Column) *Column { return c.slice(from, to) })
