@@ -18,7 +18,7 @@ import (
 const (
 	// valuesAtATime bounds the features that are computed in one call. Sets share work between the days of a call.
 	valuesAtATime = 32 << 20
-	// caveatsPerReason is how many different details of one reason are kept.
+	// caveatsPerReason is how many details of one reason are kept, as most differ by day. Every absent input is named.
 	caveatsPerReason = 3
 )
 
@@ -107,7 +107,7 @@ func (s *Sweep) tolerate(err error) error {
 func (s *Sweep) note(degraded []run.Degradation) {
 	for _, d := range degraded {
 		alike := slices.DeleteFunc(slices.Clone(s.Degraded), func(other run.Degradation) bool { return other.Reason != d.Reason })
-		if len(alike) < caveatsPerReason && !slices.Contains(alike, d) {
+		if (len(alike) < caveatsPerReason || d.Reason == run.AbsentInput) && !slices.Contains(alike, d) {
 			s.Degraded = append(s.Degraded, d)
 		}
 	}
