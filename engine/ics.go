@@ -74,7 +74,7 @@ func (s *Scorer) measure(p *panel.Panel, u features.Universe, by label.Label, op
 		}
 		if ic, found := s.ICs.Get(key(o), mix(o.source, outcome)); found {
 			ics[m] = ic
-		} else if _, found := s.recall(o, u.Date); found || o.loaded {
+		} else if !s.needsLoading(o, u.Date) {
 			needed, places = append(needed, o), append(places, m)
 		} else {
 			return false
@@ -112,9 +112,23 @@ func (s *Scorer) Prepare(p *panel.Panel, signal Signal, day market.Date) {
 	if len(earlier) == 0 {
 		return
 	}
-	opinions, err := s.choose(signal.Models, earlier[0], true)
-	if u, universeErr := features.UniverseOn(p, earlier[0], s.Universe); err == nil && universeErr == nil {
-		s.identify(p, u, opinions)
-		s.form(p, u, opinions)
+	u, err := features.UniverseOn(p, earlier[0], s.Universe)
+	if err != nil {
+		return
 	}
+	for _, load := range []bool{false, true} {
+		opinions, err := s.choose(signal.Models, u.Date, load)
+		if err != nil {
+			return
+		}
+		if s.identify(p, u, opinions); !slices.ContainsFunc(opinions, func(o opinion) bool { return s.needsLoading(o, u.Date) }) {
+			s.form(p, u, opinions)
+			return
+		}
+	}
+}
+
+func (s *Scorer) needsLoading(o opinion, day market.Date) bool {
+	_, remembered := s.recall(o, day)
+	return o.err == nil && !o.loaded && !remembered
 }

@@ -90,4 +90,5 @@ func (m *Model) Close() {
 		}
 	}
 	m.sessions = nil
+	session.ReturnFreedMemory()
 }

@@ -45,6 +45,7 @@ func BenchmarkMemory(b *testing.B) {
 	if last := must.Get(snapshot.Run(snapshot.Publications[len(snapshot.Publications)-1])); last.Models[0].Version != last.Date {
 		b.Fatal("the models were not reloaded")
 	}
+	b.Logf("MB after each day: %.0f", resident)
 	for i := 0; i < days; i += period {
 		b.ReportMetric(slices.Max(resident[i:i+period]), fmt.Sprintf("days%02d-%02d-MB", i+1, i+period))
 	}
