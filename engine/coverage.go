@@ -34,12 +34,7 @@ func coverageOf(p *panel.Panel, day market.Date, seen []market.Symbol, excused [
 		yesterday = p.Bars(before[0]).Symbols
 	}
 	for _, symbols := range [][]market.Symbol{dataset.Convert[market.Symbol](listed), seen, yesterday} {
-		cursor := 0
-		for _, symbol := range symbols {
-			if !panel.Seek(today, &cursor, symbol) {
-				expected = append(expected, symbol)
-			}
-		}
+		expected = append(expected, panel.AbsentFrom(today, symbols)...)
 	}
 	slices.Sort(expected)
 	c := coverage{present: len(today)}

@@ -22,7 +22,7 @@ func foldMinutes(p *panel.Panel, day market.Date, until int64) []*dayBar {
 	bySymbol := map[int64]*dayBar{}
 	var current, previous []*dayBar
 	for _, minute := range p.Minutes(day) {
-		if minute.Ints("time")[0] > until {
+		if endOf(minute) > until {
 			break
 		}
 		current, previous = align(previous[:0], minute.Ints("symbol"), current, bySymbol), current

@@ -142,18 +142,17 @@ func (l *Live) noteChange(now time.Time, t *dataset.Table) {
 	if t.Schema == dataset.MinuteBars || t.Schema == dataset.DailyStatus {
 		l.minuteChanges++
 	}
-	for start, end := 0, 0; t.Schema.IsFlow() && start < t.Len(); start = end {
-		day := t.Date(start)
-		for end < t.Len() && t.Date(end) == day {
-			end++
-		}
+	if !t.Schema.IsFlow() {
+		return
+	}
+	for day, rows := range t.DayRuns() {
 		switch t.Schema {
 		case dataset.DailyBars:
 			state := l.dayProgress(day)
-			state.Fed, state.lastBar = state.Fed+end-start, now
+			state.Fed, state.lastBar = state.Fed+rows, now
 		case dataset.MinuteBars:
 			state := l.dayProgress(day)
-			state.Fed, state.lastMinuteBar, state.Unfolded = state.Fed+end-start, now, l.foldsFinals()
+			state.Fed, state.lastMinuteBar, state.Unfolded = state.Fed+rows, now, l.foldsFinals()
 		case dataset.DailyStatus: // it has the pre_close of a summed bar
 			if state := l.progress.Days[day]; state != nil {
 				state.Unfolded = l.foldsFinals()

@@ -60,9 +60,6 @@ func openHistory(snapshot *store.Snapshot) (*History, error) {
 	return h, h.load(h.unloaded(func(piece store.Piece) bool { return !piece.Schema.IsFlow() }))
 }
 
-// Snapshot returns the state of the workspace that the history reads.
-func (h *History) Snapshot() *store.Snapshot { return h.snapshot }
-
 // Span returns the first and last days that have bars, passing over any stray record with a later date.
 func (h *History) Span() (first, last market.Date, err error) {
 	pieces := h.snapshot.Pieces(dataset.DailyBars)

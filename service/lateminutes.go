@@ -17,14 +17,17 @@ func (s *session) releaseMinutes() {
 func (s *session) noteLateMinutes(stored []*dataset.Table) {
 	late := false
 	for _, t := range stored {
-		for row, last := 0, market.Date(0); (t.Schema == dataset.MinuteBars || t.Schema == dataset.DailyStatus) && row < t.Len(); row++ {
-			if day := t.Date(row); day != last && !s.engine.NeedsMinutes(day) {
-				late = true
-				if s.Settings.Live.FinalFrom == config.MinuteBars {
-					s.refold[day] = true
-				}
+		if t.Schema != dataset.MinuteBars && t.Schema != dataset.DailyStatus {
+			continue
+		}
+		for day := range t.DayRuns() {
+			if s.engine.NeedsMinutes(day) {
+				continue
 			}
-			last = t.Date(row)
+			late = true
+			if s.Settings.Live.FinalFrom == config.MinuteBars {
+				s.refold[day] = true
+			}
 		}
 	}
 	if late {

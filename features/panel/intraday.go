@@ -81,17 +81,7 @@ func symbolsOf(minutes []*dataset.Table) []int64 {
 		if slices.Equal(all, minute.Ints("symbol")) {
 			continue
 		}
-		var added []int64
-		rest := all
-		for _, symbol := range minute.Ints("symbol") {
-			for len(rest) > 0 && rest[0] < symbol {
-				rest = rest[1:]
-			}
-			if len(rest) == 0 || rest[0] != symbol {
-				added = append(added, symbol)
-			}
-		}
-		if added != nil {
+		if added := AbsentFrom(all, minute.Ints("symbol")); added != nil {
 			all = append(all, added...)
 			slices.Sort(all)
 		}

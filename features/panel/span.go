@@ -74,3 +74,15 @@ func Seek[S ~int64 | ~uint32 | ~int32](symbols []S, cursor *int, wanted S) bool 
 	*cursor = i
 	return i < len(symbols) && symbols[i] == wanted
 }
+
+// AbsentFrom returns the symbols that a list lacks. Both are in order.
+func AbsentFrom[S ~int64 | ~uint32 | ~int32](list, symbols []S) []S {
+	var absent []S
+	cursor := 0
+	for _, symbol := range symbols {
+		if !Seek(list, &cursor, symbol) {
+			absent = append(absent, symbol)
+		}
+	}
+	return absent
+}

@@ -86,7 +86,7 @@ func (b *branch) stream(p *panel.Panel, u features.Universe, window market.Calen
 	if err != nil {
 		return false, err
 	}
-	woken, idle := tilesOf(absentFrom(l.symbols, u.Symbols)), len(l.tiles)-1 // back from a long suspension, or new
+	woken, idle := tilesOf(panel.AbsentFrom(l.symbols, u.Symbols)), len(l.tiles)-1 // back from a long suspension, or new
 	eachTile(idle+len(woken), func(w *workspace, i int) {
 		if i >= idle {
 			stocks := &woken[i-idle]

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dailyalpha/dailyalpha/features"
+	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/run"
 )
@@ -19,7 +20,7 @@ func shortfalls(days []day, u features.Universe) []run.Degradation {
 		}
 		before := gaps + unfed
 		gaps += d.intraday.Gaps
-		for _, symbol := range absentFrom(d.intraday.Symbols, d.bars.Symbols) {
+		for _, symbol := range panel.AbsentFrom(d.intraday.Symbols, d.bars.Symbols) {
 			if _, scored := slices.BinarySearch(u.Symbols, symbol); scored {
 				unfed++
 			}
@@ -33,18 +34,4 @@ func shortfalls(days []day, u features.Universe) []run.Degradation {
 	}
 	return []run.Degradation{{Reason: run.MissingBars, Detail: fmt.Sprintf(
 		"minute bars are missing for %d steps of the whole market and %d whole days of a stock, last on %s", gaps, unfed, latest)}}
-}
-
-// absentFrom returns the symbols that a list lacks. Both are in order.
-func absentFrom(list, symbols []market.Symbol) []market.Symbol {
-	var absent []market.Symbol
-	for _, symbol := range symbols {
-		for len(list) > 0 && list[0] < symbol {
-			list = list[1:]
-		}
-		if len(list) == 0 || list[0] != symbol {
-			absent = append(absent, symbol)
-		}
-	}
-	return absent
 }

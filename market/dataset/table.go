@@ -115,6 +115,21 @@ func (t *Table) Earliest() market.Date {
 	return t.Date(slices.Index(keys, slices.Min(keys)))
 }
 
+// DayRuns yields the date and length of each stretch of rows that share a date, in a dated table that need not be sorted.
+func (t *Table) DayRuns() iter.Seq2[market.Date, int] {
+	return func(yield func(market.Date, int) bool) {
+		for start, end, rows := 0, 0, t.Len(); start < rows; start = end {
+			day := t.Date(start)
+			for end < rows && t.Date(end) == day {
+				end++
+			}
+			if !yield(day, end-start) {
+				return
+			}
+		}
+	}
+}
+
 // Slice returns the rows from one up to another, without copying.
 func (t *Table) Slice(from, to int) *Table {
 	return t.derive(func(c *Column) *Column { return c.slice(from, to) })
