@@ -15,6 +15,9 @@ type Settings struct {
 	Live       Live              `yaml:"live"`
 	Import     Import            `yaml:"import"`
 	Train      Train             `yaml:"train"`
+	Portfolio  Portfolio         `yaml:"portfolio"`
+	Targets    Targets           `yaml:"targets"`
+	Monitor    Monitor           `yaml:"monitor"`
 }
 
 // Universe says which of the stocks that trade on a day are scored.
@@ -55,12 +58,6 @@ type Live struct {
 	PreviewRetention time.Duration `yaml:"preview_retention"`
 	// Election names the consumer group in which engines elect one publisher. Without it this engine publishes.
 	Election string `yaml:"election"`
-}
-
-// Import says how users' files are read.
-type Import struct {
-	// Columns maps, for each dataset, a file's column names to the dataset's.
-	Columns map[string]map[string]string `yaml:"columns"`
 }
 
 // Train says how models are fitted.
@@ -119,6 +116,7 @@ func Default() Settings {
 			FinalFrom: DailyBars, Quiet: 5 * time.Second,
 			Previews: true, PreviewQuiet: time.Second, PreviewRetention: 72 * time.Hour,
 		},
+		Portfolio: DefaultPortfolio(), Targets: DefaultTargets(), Monitor: DefaultMonitor(),
 		Train: Train{Seeds: 3, Every: 5, ValidationDays: 240, Models: map[string]Model{}},
 	}
 	for _, name := range builtInModels {

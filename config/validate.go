@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/dailyalpha/dailyalpha/market/dataset"
 )
 
 // Signals and models name folders, so their names are kept plain.
@@ -23,7 +21,7 @@ func (s Settings) validate() error {
 	problems := []error{
 		within("universe.min_listed_days", s.Universe.MinListedDays, 0, 3650),
 		within("universe.min_coverage", s.Universe.MinCoverage, 0, 1),
-		s.Features.validate(),
+		s.Features.validate(), s.Import.validate(), s.Portfolio.validate(), s.Targets.validate(), s.Monitor.validate(),
 		listOf("sinks", s.Sinks, Parquet, ClickHouseSink, KafkaSink),
 		oneOf("inference.provider", s.Inference.Provider, "cpu", "cuda"),
 		within("inference.device", s.Inference.Device, 0, 255),
@@ -50,9 +48,6 @@ func (s Settings) validate() error {
 	for _, name := range slices.Sorted(maps.Keys(s.Train.Models)) {
 		problems = append(problems, plain("train.models", name))
 	}
-	for _, name := range slices.Sorted(maps.Keys(s.Import.Columns)) {
-		problems = append(problems, columnNames(name, s.Import.Columns[name]))
-	}
 	return cmp.Or(problems...)
 }
 
@@ -73,18 +68,6 @@ func (s Signal) validate(name string) error {
 		problems = append(problems, plain(path+".models", model))
 	}
 	return cmp.Or(problems...)
-}
-
-func columnNames(name string, columns map[string]string) error {
-	schema, err := dataset.Named(name)
-	if err != nil {
-		return fmt.Errorf("import.columns: %w", err)
-	}
-	var fields []string
-	for _, field := range schema.Fields {
-		fields = append(fields, field.Name)
-	}
-	return listOf("import.columns."+name, slices.Sorted(maps.Values(columns)), fields...)
 }
 
 func within[T cmp.Ordered](path string, value, least, most T) error {

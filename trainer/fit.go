@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	"github.com/dailyalpha/dailyalpha/inference/bundle"
+	"github.com/dailyalpha/dailyalpha/internal/pyenv"
 )
 
 //go:embed dailyalpha_trainer/*.py
@@ -70,7 +71,7 @@ func fit(ctx context.Context, job Job, log io.Writer) (seed bundle.Seed, err err
 		"PYTHONPATH="+dir, "OMP_NUM_THREADS="+threads, "OPENBLAS_NUM_THREADS="+threads, "MKL_NUM_THREADS="+threads,
 		// glibc would hand each step's large tensors back to the kernel, and fault them in again on the next.
 		"MALLOC_MMAP_THRESHOLD_=1000000000", "MALLOC_TRIM_THRESHOLD_=4000000000")
-	runErr := runLogged(command, log)
+	runErr := pyenv.RunLogged(command, log)
 	if ctx.Err() != nil {
 		return seed, ctx.Err()
 	}

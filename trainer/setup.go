@@ -1,9 +1,7 @@
 package trainer
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -11,21 +9,21 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
-	"time"
 
-	"github.com/gofrs/flock"
+	"github.com/dailyalpha/dailyalpha/internal/pyenv"
 )
 
 const (
 	pythonVariable = "DAILYALPHA_PYTHON"
 	setupCommand   = "dailyalpha setup --trainer"
-	installer      = "uv==0.14.0"
-	readyMarker    = "ready" // written last, so an interrupted set-up is never mistaken for a whole one
 )
 
 //go:embed requirements.txt
 var requirements []byte
+
+var environment = pyenv.Environment{
+	Name: "trainer", Requirements: requirements, Checks: []string{"import lightgbm, onnx, pyarrow", "import torch"},
+}
 
 // Python returns the interpreter to train with: DAILYALPHA_PYTHON if set, else the environment that Setup made.
 func Python() (string, error) {
@@ -36,105 +34,17 @@ func Python() (string, error) {
 		}
 		return filepath.Abs(path)
 	}
-	dir, err := environmentDir()
-	if err != nil {
-		return "", err
-	}
-	if !isReady(dir) {
+	python, err := environment.Python()
+	if errors.Is(err, pyenv.ErrNotInstalled) {
 		return "", fmt.Errorf("the trainer's Python environment is not installed; run %q", setupCommand)
 	}
-	return interpreter(dir), nil
+	return python, err
 }
 
 // Setup makes a virtual environment with the pinned packages in the user's cache and returns its interpreter.
-// It needs only python3 with pip. It is safe to repeat, to interrupt and to run in several processes at once.
 func Setup(ctx context.Context, progress io.Writer) (python string, err error) {
-	dir, err := environmentDir()
-	if err != nil {
-		return "", err
+	if python, err = environment.Install(ctx, progress); err != nil {
+		return "", fmt.Errorf("%w; put that right and run %q again", err, setupCommand)
 	}
-	if isReady(dir) {
-		return interpreter(dir), nil
-	}
-	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
-		return "", err
-	}
-	lock := flock.New(dir + ".lock")
-	if _, err := lock.TryLockContext(ctx, 200*time.Millisecond); err != nil {
-		return "", fmt.Errorf("waiting for another set-up of %s: %w", dir, err)
-	}
-	defer func() { err = errors.Join(err, lock.Unlock()) }()
-	if !isReady(dir) {
-		if err := install(ctx, dir, progress); err != nil {
-			return "", fmt.Errorf("setting up the trainer in %s: %w; put that right and run %q again", dir, err, setupCommand)
-		}
-	}
-	return interpreter(dir), nil
-}
-
-// install builds the environment in place, because a virtual environment cannot be moved.
-func install(ctx context.Context, dir string, progress io.Writer) error {
-	const versionCheck = `import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed")`
-	if err := os.RemoveAll(dir); err != nil {
-		return err
-	}
-	tools, list := filepath.Join(dir, "tools"), filepath.Join(dir, "requirements.txt")
-	if err := os.MkdirAll(tools, 0o755); err != nil {
-		return err
-	}
-	if err := os.WriteFile(list, requirements, 0o644); err != nil {
-		return err
-	}
-	// The user's own variables come last, and so win.
-	environment := append(mirrorVariable(ctx), os.Environ()...)
-	for _, step := range [][]string{
-		{"python3", "-c", versionCheck},
-		// Without pip inside, venv works even where the distribution has left ensurepip out.
-		{"python3", "-m", "venv", "--without-pip", dir},
-		{"python3", "-m", "pip", "install", "--quiet", "--no-user", "--target", tools, installer},
-		{filepath.Join(tools, "bin", "uv"), "pip", "install", "--python", interpreter(dir), "-r", list},
-		{interpreter(dir), "-c", "import lightgbm, onnx, pyarrow"},
-		{interpreter(dir), "-c", "import torch"},
-	} {
-		command := exec.CommandContext(ctx, step[0], step[1:]...)
-		command.Env = environment
-		if err := runLogged(command, progress); err != nil {
-			return cmp.Or(ctx.Err(), fmt.Errorf("%s: %w", filepath.Base(step[0]), err))
-		}
-	}
-	return os.WriteFile(filepath.Join(dir, readyMarker), nil, 0o644)
-}
-
-// mirrorVariable passes on the index that pip is set to use, since uv does not read pip's settings.
-// The address may hold a password, so it stays off the command line.
-func mirrorVariable(ctx context.Context) []string {
-	index := os.Getenv("PIP_INDEX_URL")
-	if index == "" {
-		// pip fails when the key is not set, which leaves uv on its default.
-		if output, err := exec.CommandContext(ctx, "python3", "-m", "pip", "config", "get", "global.index-url").Output(); err == nil {
-			index = strings.TrimSpace(string(output))
-		}
-	}
-	if index == "" {
-		return nil
-	}
-	return []string{"UV_DEFAULT_INDEX=" + index}
-}
-
-// environmentDir is named after the pinned versions, so binaries with different pins do not disturb each other.
-func environmentDir() (string, error) {
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return "", fmt.Errorf("finding the user's cache: %w; set HOME or %s", err, pythonVariable)
-	}
-	sum := sha256.Sum256(requirements)
-	return filepath.Join(cache, "dailyalpha", fmt.Sprintf("trainer-%x", sum[:4])), nil
-}
-
-func interpreter(dir string) string { return filepath.Join(dir, "bin", "python") }
-
-func isReady(dir string) bool {
-	_, markerErr := os.Stat(filepath.Join(dir, readyMarker))
-	_, pythonErr := os.Stat(interpreter(dir)) // a link that dangles once the system's Python is removed
-	return markerErr == nil && pythonErr == nil
+	return python, nil
 }

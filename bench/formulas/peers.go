@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"crypto/sha256"
 	_ "embed"
 	"encoding/json"
 	"fmt"
@@ -10,6 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+
+	"github.com/dailyalpha/dailyalpha/internal/pyenv"
 )
 
 //go:embed requirements.txt
@@ -21,26 +22,9 @@ func (b *bench) python() string { return filepath.Join(b.environment, "bin", "py
 
 // installPeers makes a virtual environment in the user's cache, once for each set of pinned versions.
 func (b *bench) installPeers(ctx context.Context) error {
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return err
-	}
-	sum := sha256.Sum256(requirements)
-	b.environment = filepath.Join(cache, "dailyalpha", fmt.Sprintf("bench-formulas-%x", sum[:4]))
-	ready := filepath.Join(b.environment, "ready")
-	if _, err := os.Stat(ready); err == nil {
-		return nil
-	}
-	fmt.Fprintln(os.Stderr, "installing Qlib and KunQuant in", b.environment)
-	for _, step := range [][]string{
-		{"python3", "-m", "venv", "--clear", "--without-pip", b.environment},
-		{"python3", "-m", "pip", "--python", b.python(), "install", "--quiet", "--no-compile", "-r", ownFile("requirements.txt")},
-	} {
-		if output, err := exec.CommandContext(ctx, step[0], step[1:]...).CombinedOutput(); err != nil {
-			return fmt.Errorf("installing the peers, which needs Python 3.11 with pip and must run from the repository's root: %w\n%s", err, output)
-		}
-	}
-	return os.WriteFile(ready, nil, 0o644)
+	python, err := pyenv.Environment{Name: "bench-formulas", Requirements: requirements}.Install(ctx, os.Stderr)
+	b.environment = filepath.Dir(filepath.Dir(python))
+	return err
 }
 
 // script runs a Python file on the exported market, and reads the JSON that it leaves in the scratch folder.

@@ -29,6 +29,8 @@ const (
 	demoPatience = 2 * time.Minute
 )
 
+func init() { register((*app).demoCommand) }
+
 func (a *app) demoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "demo",

@@ -25,6 +25,8 @@ type exportFlags struct {
 // exportFlagUses says which export each of those flags belongs to.
 var exportFlagUses = map[string]string{"signal": "scores", "as-published": "scores", "set": "features", "label": "labels"}
 
+func init() { register((*app).exportCommand) }
+
 func (a *app) exportCommand() *cobra.Command {
 	var span dates
 	var flags exportFlags

@@ -16,6 +16,8 @@ import (
 	"github.com/dailyalpha/dailyalpha/service"
 )
 
+func init() { register((*app).importCommand) }
+
 func (a *app) importCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "import DATASET PATH...",

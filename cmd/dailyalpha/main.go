@@ -42,6 +42,11 @@ type app struct {
 	workspace *store.Workspace
 }
 
+var commands []func(*app) *cobra.Command
+
+// register is how each command's file adds it.
+func register(command func(*app) *cobra.Command) { commands = append(commands, command) }
+
 func newRoot() *cobra.Command {
 	a := &app{}
 	root := &cobra.Command{
@@ -61,8 +66,9 @@ func newRoot() *cobra.Command {
 		},
 	}
 	root.PersistentFlags().StringVar(&a.dir, "dir", ".", "the workspace, which may hold a "+config.FileName)
-	root.AddCommand(a.setupCommand(), a.demoCommand(), a.importCommand(), a.scoreCommand(), a.serveCommand(),
-		a.replayCommand(), a.exportCommand(), a.trainCommand(), a.modelsCommand(), a.verifyCommand())
+	for _, command := range commands {
+		root.AddCommand(command(a))
+	}
 	return root
 }
 

@@ -13,6 +13,8 @@ import (
 	"github.com/dailyalpha/dailyalpha/market"
 )
 
+func init() { register((*app).modelsCommand) }
+
 func (a *app) modelsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "models",

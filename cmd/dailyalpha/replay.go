@@ -12,6 +12,8 @@ import (
 	"github.com/dailyalpha/dailyalpha/service"
 )
 
+func init() { register((*app).replayCommand) }
+
 func (a *app) replayCommand() *cobra.Command {
 	var span dates
 	var format string

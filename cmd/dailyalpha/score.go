@@ -7,6 +7,8 @@ import (
 	"github.com/dailyalpha/dailyalpha/service"
 )
 
+func init() { register((*app).scoreCommand) }
+
 func (a *app) scoreCommand() *cobra.Command {
 	var span dates
 	var signals []string

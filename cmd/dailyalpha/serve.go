@@ -14,6 +14,8 @@ import (
 	"github.com/dailyalpha/dailyalpha/service"
 )
 
+func init() { register((*app).serveCommand) }
+
 func (a *app) serveCommand() *cobra.Command {
 	var acceptGaps bool
 	var logFormat string

@@ -7,6 +7,8 @@ import (
 	"github.com/dailyalpha/dailyalpha/trainer"
 )
 
+func init() { register((*app).setupCommand) }
+
 func (a *app) setupCommand() *cobra.Command {
 	var cuda, withTrainer bool
 	cmd := &cobra.Command{

@@ -6,6 +6,8 @@ import (
 	"github.com/dailyalpha/dailyalpha/research/train"
 )
 
+func init() { register((*app).trainCommand) }
+
 func (a *app) trainCommand() *cobra.Command {
 	var request train.Request
 	cmd := &cobra.Command{

@@ -10,6 +10,8 @@ import (
 	"github.com/dailyalpha/dailyalpha/service"
 )
 
+func init() { register((*app).verifyCommand) }
+
 func (a *app) verifyCommand() *cobra.Command {
 	var span dates
 	var verify service.Verify

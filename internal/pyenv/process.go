@@ -1,4 +1,4 @@
-package trainer
+package pyenv
 
 import (
 	"fmt"
@@ -8,9 +8,9 @@ import (
 	"time"
 )
 
-// runLogged runs a command with its output going to log, which may be nil.
+// RunLogged runs a command with its output going to log, which may be nil.
 // A failure's error ends with the last line of output, where Python and pip put the reason.
-func runLogged(command *exec.Cmd, log io.Writer) error {
+func RunLogged(command *exec.Cmd, log io.Writer) error {
 	var recent tail
 	output := io.Writer(&recent)
 	if log != nil {
