@@ -26,6 +26,7 @@ type courier struct {
 	inMemory func(id string) *run.Run
 	// settled has what was sent, or refused for good, and is not recorded yet. A full disk must not bring it again.
 	settled map[time.Time]bool
+	watch   *Watch
 }
 
 // destinations names the sinks that get a signal's runs. A shadow stays off Kafka, where desks act on what comes.
@@ -84,11 +85,14 @@ func (c *courier) sendOwed(ctx context.Context, snapshot *store.Snapshot) (failu
 			failure = cmp.Or(failure, err)
 			continue
 		}
+		began := time.Now()
 		err = c.sink.Send(ctx, run.Publication{PublishedAt: p.At, Run: r})
 		if err != nil && !errors.Is(err, sink.ErrRefused) {
 			return fmt.Errorf("the %s %s of %s is stored, and will be sent when %s is back: %w", p.Signal, p.Kind, p.Date, c.sink.Name(), err)
 		}
+		c.watch.ended(Stage{Sending, c.sink.Name()}, began)
 		if c.settled[p.At] = err == nil; err != nil {
+			c.watch.update(func(s *State) { s.Lost[c.sink.Name()], s.LastLost = s.Lost[c.sink.Name()]+1, began })
 			failure = cmp.Or(failure, fmt.Errorf("%s will never get the %s %s of %s: %w", c.sink.Name(), p.Signal, p.Kind, p.Date, err))
 		}
 	}

@@ -30,6 +30,7 @@ type intake struct {
 	schemas    map[string]*dataset.Schema // by topic
 	partitions map[string]broker.Partition
 	rejects    *rejects
+	watch      *Watch
 
 	feed     store.Feed
 	pending  []*dataset.Table
@@ -41,8 +42,12 @@ type intake struct {
 func newIntake(l *Live, stored store.Feed) *intake {
 	in := &intake{
 		schemas: map[string]*dataset.Schema{}, partitions: map[string]broker.Partition{},
-		feed:    store.Feed{Offsets: map[string]map[int]int64{}, Refused: map[dataset.Reason]int{}},
-		rejects: &rejects{producer: l.Rejects, topic: l.Settings.Kafka.RejectsTopic, trouble: notice{log: l.Log, what: "sending rejects"}},
+		feed: store.Feed{Offsets: map[string]map[int]int64{}, Refused: map[dataset.Reason]int{}},
+		rejects: &rejects{
+			producer: l.Rejects, topic: l.Settings.Kafka.RejectsTopic,
+			trouble: notice{log: l.Log, what: "sending rejects", watch: l.Watch, stage: Stage{Name: Rejecting}},
+		},
+		watch: l.Watch,
 	}
 	for _, schema := range dataset.All {
 		in.schemas[l.Settings.Kafka.TopicPrefix+schema.Name] = schema
@@ -86,7 +91,7 @@ func (in *intake) read(ctx context.Context, wait time.Duration, thorough bool, p
 		return nil, err
 	}
 	batches, refused := make([]engine.Batch, len(round)), make([][]ingest.Reject, len(round))
-	readAt := now()
+	readAt, began := now(), time.Now()
 	today := market.DateOf(readAt)
 	parallel.Do(len(round), func(i int) {
 		batches[i] = engine.Batch{Partition: round[i].String(), CaughtUp: round[i].CaughtUp}
@@ -97,8 +102,8 @@ func (in *intake) read(ctx context.Context, wait time.Duration, thorough bool, p
 	for i, fetched := range round {
 		in.partitions[batches[i].Partition] = fetched.Partition
 		in.moveTo(fetched.Partition, fetched.Next)
-		if t := batches[i].Table; t != nil && t.Len() > 0 {
-			in.hold(t)
+		if hasRecords(batches[i]) {
+			in.hold(batches[i].Table)
 			in.lastRead = readAt
 		}
 		for _, reject := range refused[i] {
@@ -109,7 +114,27 @@ func (in *intake) read(ctx context.Context, wait time.Duration, thorough bool, p
 		}
 		err = errors.Join(err, fetched.Err)
 	}
+	in.show(batches, began)
 	return batches, err
+}
+
+func hasRecords(b engine.Batch) bool { return b.Table != nil && b.Table.Len() > 0 }
+
+func (in *intake) show(round []engine.Batch, began time.Time) {
+	if slices.ContainsFunc(round, hasRecords) {
+		in.watch.ended(Stage{Name: Reading}, began)
+	}
+	in.watch.update(func(s *State) {
+		if !slices.ContainsFunc(round, func(b engine.Batch) bool { return !b.CaughtUp }) {
+			s.CaughtUp = began
+		}
+		for _, batch := range round {
+			if hasRecords(batch) {
+				s.Records[batch.Table.Schema.Name] += batch.Table.Len()
+				s.LastRecord = began
+			}
+		}
+	})
 }
 
 func (in *intake) hold(t *dataset.Table) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -40,6 +41,7 @@ type Live struct {
 	AcceptGaps bool
 	Log        *zap.Logger
 	Now        func() time.Time
+	Watch      *Watch // may be nil
 }
 
 // session is a live engine between its start and its stop.
@@ -52,6 +54,7 @@ type session struct {
 	intake    *intake
 	publisher *publisher
 	compactor *compactor
+	tap       *tap
 
 	imports                int // the workspace's count when the history was loaded
 	committedAt, checkedAt time.Time
@@ -77,10 +80,14 @@ func (l *Live) Run(ctx context.Context) error {
 	}
 	s := &session{
 		Live: l, failures: map[store.Slot]string{}, refold: map[market.Date]bool{},
-		reading: notice{log: l.Log, what: "reading Kafka"}, storing: notice{log: l.Log, what: "storing"},
-		held: notice{log: l.Log, what: "completing the day"},
+		tap:     &tap{Runtime: l.Runtime, watch: l.Watch},
+		reading: notice{log: l.Log, what: "reading Kafka", watch: l.Watch, stage: Stage{Name: Reading}},
+		storing: notice{log: l.Log, what: "storing", watch: l.Watch, stage: Stage{Name: Storing}},
+		held:    notice{log: l.Log, what: "completing the day"},
 	}
-	if s.scoring, err = newScoring(ctx, l.Setup); err != nil {
+	tapped := l.Setup
+	tapped.Runtime = s.tap
+	if s.scoring, err = newScoring(ctx, tapped); err != nil {
 		return err
 	}
 	defer s.scoring.models.close()
@@ -101,7 +108,7 @@ func (s *session) serve(ctx context.Context) error {
 	var electing sync.WaitGroup
 	defer electing.Wait()
 	defer resign()
-	s.publisher = startPublisher(s.Workspace, s.Sinks, s.Elect != nil, s.Log)
+	s.publisher = startPublisher(s.Workspace, s.Sinks, s.Elect != nil, s.Log, s.Watch)
 	defer s.publisher.stop()
 	s.compactor = newCompactor(s.Workspace, s.Log)
 	defer s.compactor.wait()
@@ -109,6 +116,7 @@ func (s *session) serve(ctx context.Context) error {
 	s.Log.Info("serving", zap.String("workspace", s.Workspace.Dir()))
 	var err error
 	for err == nil {
+		s.show()
 		var whole bool
 		if whole, err = s.step(ctx); s.Elect != nil && !s.standing && whole && s.engine.UpToDate(s.Now()) {
 			s.standing = true
@@ -144,7 +152,11 @@ func (s *session) step(ctx context.Context) (whole bool, err error) {
 	if err != nil && round == nil {
 		return false, sleep(ctx, idleWait)
 	}
+	began := time.Now()
 	s.engine.Receive(s.Now(), round, thorough)
+	if slices.ContainsFunc(round, hasRecords) {
+		s.Watch.ended(Stage{Name: Applying}, began)
+	}
 	if s.publisher.leads() {
 		s.intake.rejects.flush(ctx)
 	} else if s.standing { // the publisher reads the same records, unless it has just died
@@ -187,7 +199,9 @@ func (s *session) tidy(ctx context.Context) error {
 	}
 	s.checkedAt = now
 	var heldBack error
-	if share, held := s.engine.HeldBack(now); held {
+	share, held := s.engine.HeldBack(now)
+	s.Watch.update(func(state *State) { state.HeldBack, state.HeldShare = held, share })
+	if held {
 		heldBack = fmt.Errorf("the final of %s is held back: only %.1f%% of the expected stocks have a bar", s.engine.Progress().Day, 100*share)
 	}
 	s.held.report(heldBack)

@@ -16,9 +16,13 @@ type notice struct {
 	what   string
 	logged time.Time // zero while all is well
 	said   string
+	// The watch, if set, holds the error under the stage for as long as it lasts.
+	watch *Watch
+	stage Stage
 }
 
 func (n *notice) report(err error) {
+	n.watch.trouble(n.stage, err)
 	switch since := time.Since(n.logged); {
 	case err == nil && !n.logged.IsZero():
 		n.log.Info(n.what + " works again")

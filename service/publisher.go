@@ -21,7 +21,8 @@ const (
 
 // publisher runs a courier for each sink, so that one that is down delays no other and no scoring.
 type publisher struct {
-	log *zap.Logger
+	log   *zap.Logger
+	watch *Watch
 	// term is 0 on a standby, and otherwise differs each time that this engine has won the lead.
 	term, terms atomic.Int64
 	elected     bool
@@ -32,8 +33,8 @@ type publisher struct {
 	abandon     context.CancelFunc
 }
 
-func startPublisher(workspace *store.Workspace, sinks []sink.Sink, elected bool, log *zap.Logger) *publisher {
-	p := &publisher{log: log, elected: elected, stopping: make(chan struct{})}
+func startPublisher(workspace *store.Workspace, sinks []sink.Sink, elected bool, log *zap.Logger, watch *Watch) *publisher {
+	p := &publisher{log: log, watch: watch, elected: elected, stopping: make(chan struct{})}
 	p.fresh.Store(&[]*run.Run{})
 	if !elected {
 		p.term.Store(1)
@@ -43,7 +44,9 @@ func startPublisher(workspace *store.Workspace, sinks []sink.Sink, elected bool,
 	for _, to := range sinks {
 		wake := make(chan struct{}, 1)
 		p.wakes = append(p.wakes, wake)
-		p.running.Go(func() { p.serve(ctx, &courier{workspace: workspace, sink: to, inMemory: p.freshRun}, wake) })
+		p.running.Go(func() {
+			p.serve(ctx, &courier{workspace: workspace, sink: to, inMemory: p.freshRun, watch: watch}, wake)
+		})
 	}
 	return p
 }
@@ -86,7 +89,7 @@ func (p *publisher) freshRun(id string) *run.Run {
 }
 
 func (p *publisher) serve(ctx context.Context, c *courier, wake <-chan struct{}) {
-	trouble := notice{log: p.log.With(zap.String("sink", c.sink.Name())), what: "delivery"}
+	trouble := notice{log: p.log.With(zap.String("sink", c.sink.Name())), what: "delivery", watch: p.watch, stage: Stage{Sending, c.sink.Name()}}
 	var settledTerm int64
 	for last := false; ; {
 		var err error

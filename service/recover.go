@@ -110,6 +110,7 @@ func (s *session) prepareVotes(day market.Date) {
 	for _, signal := range s.scoring.signals {
 		s.scoring.Prepare(s.history.Panel, signal, day)
 	}
+	s.showICs(day)
 	if err := s.scoring.saveICs(); err != nil {
 		s.Log.Warn("the ICs could not be cached", zap.Error(err))
 	}

@@ -25,6 +25,7 @@ type scored struct {
 
 func (s *session) do(ctx context.Context, task engine.Task) error {
 	if task.Opens != 0 {
+		defer s.Watch.ended(Stage{Name: Opening}, time.Now())
 		return s.openDay(ctx, task.Opens)
 	}
 	if task.Folded != nil && task.Folded.Len() > 0 {
@@ -39,6 +40,7 @@ func (s *session) do(ctx context.Context, task engine.Task) error {
 	err := s.publish(ctx, task.View, signals)
 	if err == nil && task.View.Kind == run.Final && task.View.Date == s.engine.Progress().Day {
 		s.closed = task.View.Date
+		s.showICs(task.View.Date)
 		s.compactor.want(task.View.Date, s.Now())
 		err = s.publish(ctx, task.View, s.scoring.shadows(task.View.Date)) // after the signals, so as not to delay them
 	}
@@ -60,19 +62,24 @@ func (s *session) completeHistory(ctx context.Context) error {
 func (s *session) publish(ctx context.Context, view engine.View, signals []engine.Signal) error {
 	began := time.Now()
 	var results []scored
+	var runs []*run.Run
+	s.tap.open()
+	defer func() { s.tap.shut(runs) }()
 	for _, signal := range signals {
+		stage, started := Stage{Scoring, signal.Name}, time.Now()
 		r, err := s.scoring.Score(view, signal)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if err != nil {
+		if s.Watch.trouble(stage, err); err != nil {
 			s.logFailure(view, signal, err)
 			continue
 		}
+		s.Watch.ended(stage, started)
 		if view.Kind == run.Final {
 			s.engine.Scored(view.Date, signal.Name)
 		}
-		results = append(results, scored{r, destinations(s.Sinks, signal)})
+		results, runs = append(results, scored{r, destinations(s.Sinks, signal)}), append(runs, r)
 	}
 	if len(results) == 0 {
 		return nil
@@ -81,11 +88,8 @@ func (s *session) publish(ctx context.Context, view engine.View, signals []engin
 	if err := s.commit(ctx, results); err != nil {
 		return err
 	}
-	runs := make([]*run.Run, len(results))
-	for i, result := range results {
-		runs[i] = result.Run
-	}
 	s.publisher.announce(runs)
+	s.Watch.ended(Stage{Name: Storing}, began.Add(scoringTook))
 	for _, r := range runs {
 		s.Log.Info(string(r.Kind), zap.String("signal", r.Signal), zap.String("as_of", r.AsOf.Format("2006-01-02 15:04")),
 			zap.Int("stocks", len(r.Symbols)), zap.Int("missing", len(r.Missing)), zap.Any("degraded", r.Degraded),

@@ -33,6 +33,8 @@ type Manifest struct {
 	StocksInteract bool     `json:"stocks_interact"`
 	Seeds          []Seed   `json:"seeds"`
 	Training       Training `json:"training"`
+	// Profile is what drift is measured from. It may be nil, and scoring does not depend on it.
+	Profile *Profile `json:"profile,omitempty"`
 }
 
 // Input is a float32 input of the graphs, of shape [stocks, Shape...], or [1, Shape...] when PerDay.
@@ -92,4 +94,20 @@ type Training struct {
 	LabelsKnownOn market.Date        `json:"labels_known_on"`
 	Every         int                `json:"every,omitempty"` // one day in this many was used
 	Params        map[string]float64 `json:"params,omitempty"`
+}
+
+// Profile is what the inputs and the raw scores looked like on some validation days.
+type Profile struct {
+	Days   int              `json:"days"`
+	Inputs map[string]Usual `json:"inputs"` // by name in the graph
+	Scores Usual            `json:"scores"`
+}
+
+// Usual has, for each statistic of a cross-section, its range in each of the sampled columns.
+type Usual map[string]Range
+
+// Range is the mean and the deviation from day to day.
+type Range struct {
+	Mean      []float32 `json:"mean"`
+	Deviation []float32 `json:"deviation"`
 }
