@@ -11,8 +11,8 @@ import (
 	"github.com/dailyalpha/dailyalpha/inference/session"
 )
 
-// probeLimit is how far an output may be from the trainer's own.
-const probeLimit = 1e-4
+// ProbeLimit is how far an output may be from the trainer's own.
+const ProbeLimit = 1e-4
 
 var errStocksInteract = errors.New("the manifest says that its stocks are independent, but a probe's scores change " +
 	"with the other stocks in the batch; set stocks_interact, or export the bundle again")
@@ -25,7 +25,7 @@ func (m *Model) checkProbes(s *session.Session, probes []bundle.Probe) error {
 		if err != nil {
 			return err
 		}
-		if gap > probeLimit {
+		if gap > ProbeLimit {
 			return fmt.Errorf("probe differs by %.2g (limit 1e-4); export the bundle again", gap)
 		}
 	}
@@ -44,7 +44,7 @@ func (m *Model) checkProbes(s *session.Session, probes []bundle.Probe) error {
 		if err != nil {
 			return err
 		}
-		if gap > probeLimit {
+		if gap > ProbeLimit {
 			return errStocksInteract
 		}
 	}

@@ -11,7 +11,11 @@ import (
 
 	"github.com/dailyalpha/dailyalpha/inference/catalog"
 	"github.com/dailyalpha/dailyalpha/market"
+	"github.com/dailyalpha/dailyalpha/service"
 )
+
+// shadowMark stands in the place of the signals of a model that is in none.
+const shadowMark = "(shadow)"
 
 func init() { register((*app).modelsCommand) }
 
@@ -24,11 +28,11 @@ func (a *app) modelsCommand() *cobra.Command {
 		RunE:    a.listModels,
 	}
 	cmd.AddCommand(
-		&cobra.Command{Use: "list", Short: "List every version", Args: cobra.NoArgs, RunE: a.listModels},
-		&cobra.Command{Use: "add FOLDER", Short: "Check a bundle and copy it into the workspace", Args: cobra.ExactArgs(1), RunE: a.addModel},
+		&cobra.Command{Use: "list", Short: "List every version", Example: "  dailyalpha models list", Args: cobra.NoArgs, RunE: a.listModels},
+		a.addModelCommand(),
 		&cobra.Command{
 			Use: "retire MODEL FIRST-DATE", Short: "Set a version aside, so that the one before it serves again",
-			Args: cobra.ExactArgs(2), RunE: a.retireModel,
+			Example: "  dailyalpha models retire gru 2021-01-04", Args: cobra.ExactArgs(2), RunE: a.retireModel,
 		},
 	)
 	return cmd
@@ -63,7 +67,11 @@ func (a *app) listModels(cmd *cobra.Command, _ []string) error {
 		for _, seed := range b.Seeds {
 			rankIC += seed.ValidationRankIC / float64(len(b.Seeds))
 		}
-		lines = append(lines, line+fmt.Sprintf("%d\t%.1f%%\t%s", len(b.Seeds), 100*rankIC, b.Hash))
+		validation := fmt.Sprintf("%.1f%%", 100*rankIC)
+		if b.Kind == service.OwnKind { // it was validated elsewhere
+			validation = "-"
+		}
+		lines = append(lines, line+fmt.Sprintf("%d\t%s\t%s", len(b.Seeds), validation, b.Hash))
 	}
 	printTable(cmd, 0, lines)
 	return damage
@@ -74,21 +82,9 @@ func (a *app) signalsWith(v catalog.Version) string {
 		return !slices.Contains(a.settings.Signals[name].Models, v.Model)
 	})
 	if len(names) == 0 && !v.Starter && !v.Retired {
-		return "(shadow)"
+		return shadowMark
 	}
 	return strings.Join(names, ",")
-}
-
-func (a *app) addModel(cmd *cobra.Command, args []string) error {
-	setup, err := a.setup()
-	if err != nil {
-		return err
-	}
-	v, err := setup.AddBundle(args[0])
-	if err == nil {
-		say(cmd, "%s: added the version valid from %s", v.Model, v.FirstDate)
-	}
-	return err
 }
 
 func (a *app) retireModel(cmd *cobra.Command, args []string) error {

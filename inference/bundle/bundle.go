@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
+	"path/filepath"
 )
 
 // Bundle is a checked manifest and the folder it came from.
@@ -59,6 +61,11 @@ func (b *Bundle) String() string { return fmt.Sprintf("model %s %s", b.Model, b.
 
 // ReadGraph returns a seed's ONNX file, once it has matched its hash.
 func (b *Bundle) ReadGraph(seed Seed) ([]byte, error) { return b.read(seed.Graph, MaxGraphBytes) }
+
+// ReadGraphFile reads an ONNX file that is in no bundle yet, unless it is past the limit.
+func ReadGraphFile(path string) ([]byte, error) {
+	return readLimited(os.DirFS(filepath.Dir(path)), filepath.Base(path), MaxGraphBytes)
+}
 
 // Verify reads every file and reports the first that is missing, altered or malformed. It runs no graph.
 func (b *Bundle) Verify() error {

@@ -56,7 +56,7 @@ func (t Tensor) Floats() []float32 {
 			}
 		}
 	}
-	if t.fields.int(tensorType) != float32Type || len(raw)%4 != 0 || !t.holds(len(raw)/4) {
+	if t.fields.int(tensorType) != float32Type || len(raw)%4 != 0 || !t.Holds(len(raw)/4) {
 		return nil
 	}
 	values := make([]float32, len(raw)/4)
@@ -72,14 +72,14 @@ func (t Tensor) Ints() []int64 {
 	for raw := t.fields.last(tensorRaw); len(raw) >= 8; raw = raw[8:] {
 		values = append(values, int64(binary.LittleEndian.Uint64(raw)))
 	}
-	if t.fields.int(tensorType) != int64Type || !t.holds(len(values)) {
+	if t.fields.int(tensorType) != int64Type || !t.Holds(len(values)) {
 		return nil
 	}
 	return values
 }
 
-// holds divides rather than multiplies, so that wild dimensions cannot overflow.
-func (t Tensor) holds(count int) bool {
+// Holds reports whether the dimensions multiply to count. It divides, so that wild ones cannot overflow.
+func (t Tensor) Holds(count int) bool {
 	left := int64(count)
 	for _, size := range t.Dims {
 		if size <= 0 || left%size != 0 {
