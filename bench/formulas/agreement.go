@@ -60,7 +60,7 @@ func (b *bench) checkAgreement(ctx context.Context) error {
 		Tolerance                           float64
 		Groups                              []agreement
 	}
-	if err := b.script(ctx, "check_qlib.py", &result); err != nil {
+	if err := b.peer.Script(ctx, "bench/formulas/check_qlib.py", b.history.days, &result); err != nil {
 		return err
 	}
 	days := b.history.days
@@ -125,12 +125,12 @@ func (b *bench) writeOwnValues() error {
 			}
 			return nil
 		})
-		if err := errors.Join(err, os.WriteFile(filepath.Join(b.dir, name+".f32"), arrow.Float32Traits.CastToBytes(rows), 0o644)); err != nil {
+		if err := errors.Join(err, os.WriteFile(filepath.Join(b.peer.Dir, name+".f32"), arrow.Float32Traits.CastToBytes(rows), 0o644)); err != nil {
 			return err
 		}
 	}
 	text, err := json.Marshal(map[string]any{"symbols": symbols, "alpha158": alpha158.Features, "operators": operatorFormulas()})
-	return errors.Join(err, os.WriteFile(filepath.Join(b.dir, "checks.json"), text, 0o644))
+	return errors.Join(err, os.WriteFile(filepath.Join(b.peer.Dir, "checks.json"), text, 0o644))
 }
 
 func compileChecks() (alpha158 *setfile.Definition, operators *formula.Program, err error) {

@@ -6,16 +6,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
 
+	"github.com/dailyalpha/dailyalpha/bench/qlibpeer"
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/features"
 	"github.com/dailyalpha/dailyalpha/features/panel"
-	"github.com/dailyalpha/dailyalpha/ingest"
 	"github.com/dailyalpha/dailyalpha/internal/sim"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
-	"github.com/dailyalpha/dailyalpha/store/tablefile"
 )
 
 var (
@@ -41,10 +39,10 @@ func loadHistory(dir string) (h *history, err error) {
 		for year := loadedFrom.UTC().Year(); year <= scoredTo.UTC().Year(); year++ {
 			years = append(years, filepath.Join(dir, "daily_bars", fmt.Sprint(year, ".parquet")))
 		}
-		if h.bars, err = read(dataset.DailyBars, years...); err != nil {
+		if h.bars, err = qlibpeer.Read(dataset.DailyBars, years...); err != nil {
 			return nil, err
 		}
-		if h.securities, err = read(dataset.Securities, filepath.Join(dir, "securities.csv")); err != nil {
+		if h.securities, err = qlibpeer.Read(dataset.Securities, filepath.Join(dir, "securities.csv")); err != nil {
 			return nil, err
 		}
 	}
@@ -53,37 +51,12 @@ func loadHistory(dir string) (h *history, err error) {
 	return h, nil
 }
 
-func read(schema *dataset.Schema, paths ...string) (*dataset.Table, error) {
-	var tables []*dataset.Table
-	for _, path := range paths {
-		err := ingest.FileReader{Schema: schema, Today: market.DateOf(time.Now())}.Read(path, func(chunk ingest.Chunk) error {
-			tables = append(tables, chunk.Table)
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	return dataset.Merge(schema, tables...), nil
-}
-
 func panelOf(tables ...*dataset.Table) *panel.Panel {
 	p := panel.New()
 	for _, t := range tables {
 		p.Apply(t)
 	}
 	return p
-}
-
-// export writes the bars as traded, from which the peers' side makes its own adjusted series.
-func (h *history) export(dir string) error {
-	for _, t := range []*dataset.Table{h.bars, h.securities} {
-		path := filepath.Join(dir, t.Schema.Name+".parquet")
-		if _, err := tablefile.Create(path, func(emit func(*dataset.Table) error) error { return emit(t) }); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // everyStock returns each day's universe of all that traded, new listings and ST stocks included.

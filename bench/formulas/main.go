@@ -12,6 +12,8 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+
+	"github.com/dailyalpha/dailyalpha/bench/qlibpeer"
 )
 
 type bench struct {
@@ -19,8 +21,8 @@ type bench struct {
 	threads, sample int
 	only            string
 
-	dir, environment string
-	history          *history
+	peer    qlibpeer.Peer
+	history *history
 }
 
 func main() {
@@ -44,17 +46,14 @@ func (b *bench) run(ctx context.Context) (err error) {
 		return errors.New("-threads and -qlib-every must be at least 1, and -only must be agreement or timing")
 	}
 	runtime.GOMAXPROCS(b.threads)
-	if err := b.installPeers(ctx); err != nil {
+	if b.peer, err = qlibpeer.Start(ctx, b.threads); err != nil {
 		return err
 	}
-	if b.dir, err = os.MkdirTemp("", "dailyalpha-bench-"); err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(b.dir)) }()
+	defer func() { err = errors.Join(err, b.peer.Close()) }()
 	if b.history, err = loadHistory(b.data); err != nil {
 		return err
 	}
-	if err := b.history.export(b.dir); err != nil {
+	if err := b.peer.Export(b.history.bars, b.history.securities); err != nil {
 		return err
 	}
 	if b.only != "timing" {

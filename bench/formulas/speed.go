@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/dailyalpha/dailyalpha/bench/qlibpeer"
 	"github.com/dailyalpha/dailyalpha/features/sets"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 )
@@ -43,7 +44,7 @@ func (b *bench) compareSpeed(ctx context.Context) error {
 		Stocks, Sampled int
 		Qlib, KunQuant  cost
 	}
-	if err := b.script(ctx, "time_peers.py", &peers, strconv.Itoa(b.sample), filepath.Join(b.environment, "compiled")); err != nil {
+	if err := b.peer.Script(ctx, "bench/formulas/time_peers.py", b.history.days, &peers, strconv.Itoa(b.sample), filepath.Join(b.peer.Environment, "compiled")); err != nil {
 		return err
 	}
 	qlibName := "Qlib, uncached, from its files"
@@ -69,7 +70,7 @@ func (b *bench) compareSpeed(ctx context.Context) error {
 func (b *bench) timeEngine() (reading, computing cost, stockDays int, err error) {
 	p := panelOf(b.history.securities)
 	reading, err = measure(func() error {
-		bars, err := read(dataset.DailyBars, filepath.Join(b.dir, "daily_bars.parquet"))
+		bars, err := qlibpeer.Read(dataset.DailyBars, filepath.Join(b.peer.Dir, "daily_bars.parquet"))
 		if err == nil {
 			p.Apply(bars)
 		}
