@@ -18,11 +18,11 @@ func (Top) Needs() Needs { return Needs{Lookback: 1} }
 // Plan leaves the other holdings to drift, as trading them back would use up the turnover.
 func (t Top) Plan(d Day) (Plan, error) {
 	held, equity := len(d.Account.Holdings), float64(d.Account.Equity())
-	best := d.best(t.Stocks + held)
-	newcomers := slices.DeleteFunc(slices.Clone(best), func(s market.Symbol) bool { return d.Account.Holding(s).Shares > 0 })
+	free := d.worstFirst()
+	newcomers := slices.DeleteFunc(d.best(t.Stocks+held), func(s market.Symbol) bool { return d.Account.Holding(s).Shares > 0 })
 	weights, cash := map[market.Symbol]float64{}, float64(d.Account.Cash)/equity
 	swaps := int(float64(t.Stocks)*t.Turnover/2 + 1e-9)
-	for sold, h := range d.worstFirst() {
+	for sold, h := range free {
 		place := t.Stocks - held // of the newcomer that would replace it; negative while too many are held
 		if sold == swaps || place >= len(newcomers) || place >= 0 && d.byRank(newcomers[place], h.Symbol) > 0 {
 			break
@@ -35,11 +35,11 @@ func (t Top) Plan(d Day) (Plan, error) {
 	for _, symbol := range newcomers {
 		weights[symbol], cash = each, cash-each
 	}
-	for _, symbol := range best {
-		weight := float64(d.Account.Holding(symbol).Value()) / equity
-		if _, named := weights[symbol]; !named && weight > 0 && weight < full && cash > 0 {
-			weights[symbol] = min(full, weight+cash)
-			cash -= weights[symbol] - weight
+	for _, h := range slices.Backward(free) {
+		weight := float64(h.Value()) / equity
+		if _, sold := weights[h.Symbol]; !sold && weight < full && cash > 0 {
+			weights[h.Symbol] = min(full, weight+cash)
+			cash -= weights[h.Symbol] - weight
 		}
 	}
 	return Plan{Weights: weights}, nil
