@@ -1,0 +1,100 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dailyalpha/dailyalpha/config"
+	"github.com/dailyalpha/dailyalpha/internal/sim"
+	"github.com/dailyalpha/dailyalpha/market"
+	"github.com/dailyalpha/dailyalpha/market/dataset"
+	"github.com/dailyalpha/dailyalpha/monitor"
+	"github.com/dailyalpha/dailyalpha/service"
+)
+
+const (
+	// demoQuickDays have daily bars alone and pass at once, which gives the dashboard finals to show.
+	demoQuickDays  = 15
+	demoServedDays = 60
+	demoServedStep = 5 // minutes a bar
+	demoPace       = time.Second
+)
+
+// demoStart puts the live days in the first year of the starter models.
+var demoStart = market.MustDate("2021-01-04")
+
+// serveDemo plays the market on a clock of its own, and keeps the dashboard up until it is interrupted.
+func serveDemo(cmd *cobra.Command, setup service.Setup) error {
+	simulated := servedMarket(setup.Settings.Features.MarketState)
+	days := simulated.Days[demoHistory : len(simulated.Days)-1] // the calendar should know of a day to come
+	var clock atomic.Int64
+	clock.Store(days[0].Open().Unix())
+	setup.Settings.Live.PreviewRetention = time.Minute
+	d := newDemo(cmd, setup)
+	setup.Settings.Sinks = []string{d.published.Name()}
+	watcher := monitor.New(setup.Workspace, setup.Settings, func() time.Time { return time.Unix(clock.Load(), 0) })
+	d.live.Watch, d.feed.Arrow, watcher.Simulated = watcher.Watch, true, true
+	dashboard, err := watcher.Listen(d.live.Log)
+	if err != nil {
+		return err
+	}
+	defer dashboard.Close() //nolint:errcheck // the process is ending
+	say(cmd, "Simulated market: %d stocks, %d minutes a second for %d days. Ctrl-C ends it.", demoStocks, demoServedStep, demoServedDays)
+	say(cmd, "Dashboard: %s", dashboard.URL)
+	err = d.run(cmd.Context(), simulated, func(ctx context.Context) error {
+		for i, day := range days {
+			step := demoServedStep
+			if i < demoQuickDays {
+				step = 0
+			}
+			if err := d.playDay(ctx, simulated.On(day, step), &clock); err != nil {
+				return err
+			}
+		}
+		say(cmd, "The last day has closed. The dashboard stays up.")
+		<-ctx.Done()
+		return nil
+	})
+	if errors.Is(err, context.Canceled) {
+		return nil
+	}
+	return err
+}
+
+func servedMarket(state config.MarketState) *sim.Market {
+	simulated := sim.New(sim.Options{Seed: 1, Stocks: demoStocks, Start: demoStart, Days: demoHistory + demoQuickDays + demoServedDays + 1})
+	for _, index := range state.Indices() {
+		simulated.AddSeries(index.Name, 5000)
+	}
+	for name, level := range map[string]float64{state.PE.Name: 15, state.Turnover.Name: 0.012, state.Margin.Name: 0.09, state.Basis.Name: -0.02} {
+		simulated.AddSeries(name, level)
+	}
+	return simulated
+}
+
+// playDay sets the clock by each table's bars, and pauses after each minute.
+func (d *demo) playDay(ctx context.Context, tables []*dataset.Table, clock *atomic.Int64) error {
+	for _, t := range tables {
+		var pause time.Duration
+		switch t.Schema {
+		case dataset.MinuteBars:
+			clock.Store(t.Ints("time")[0])
+			pause = demoPace
+		case dataset.DailyBars:
+			clock.Store(t.Date(0).Close().Unix())
+		}
+		if _, err := d.send(ctx, t); err != nil {
+			return err
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
