@@ -1,0 +1,128 @@
+package risk
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/dailyalpha/dailyalpha/config"
+	"github.com/dailyalpha/dailyalpha/crosssection"
+	"github.com/dailyalpha/dailyalpha/features"
+	"github.com/dailyalpha/dailyalpha/features/panel"
+	"github.com/dailyalpha/dailyalpha/features/styles"
+	"github.com/dailyalpha/dailyalpha/market"
+	"github.com/dailyalpha/dailyalpha/market/dataset"
+)
+
+const (
+	// newForDays is how many calendar days a listing is kept out of the regressions, as it runs from limit to limit.
+	newForDays = 60
+	// suppliedDays is more trading days than a desk's own exposures hold for.
+	suppliedDays = 30
+)
+
+// section is the exposures of all the stocks that traded on a date.
+type section struct {
+	styles.Day
+	date       market.Date
+	digest     uint64
+	symbols    []market.Symbol
+	industries []string
+	industry   []int
+	// weights are the roots of the market caps, or 0 for a stock that is kept out of the regressions.
+	weights  []float64
+	lacksCap bool
+}
+
+// sectionDigest changes whenever what a section is made from does.
+func sectionDigest(p *panel.Panel, date market.Date) (digest uint64) {
+	days := p.Calendar().UpTo(date, styles.Set{}.Describe().Lookback)
+	for _, schema := range Inputs() {
+		read := days
+		if schema == dataset.Exposures {
+			read = days.UpTo(date, suppliedDays)
+		}
+		digest = 31*digest + p.Digest(schema, read)
+	}
+	return digest
+}
+
+func newSection(p *panel.Panel, date market.Date, digest uint64) (*section, error) {
+	u, err := features.UniverseOn(p, date, config.Universe{ST: true, Beijing: true})
+	if err != nil {
+		return nil, err
+	}
+	days, err := styles.On(p, []features.Universe{u})
+	if err != nil {
+		return nil, err
+	}
+	s := &section{Day: days[0], date: date, digest: digest, symbols: u.Symbols, weights: make([]float64, len(u.Symbols))}
+	s.industries, s.industry = classify(p, date, u.Symbols)
+	for i, row := range u.Rows {
+		s.weights[i] = math.Sqrt(p.MarketCap(date, row))
+	}
+	typical := crosssection.Median(s.weights)
+	if math.IsNaN(typical) {
+		typical = 1
+	}
+	s.lacksCap = crosssection.FillNaN(s.weights, typical) > 0
+	listing := p.Listings(date)
+	for i, symbol := range u.Symbols {
+		if listed, known := listing(symbol); known && date-listed < newForDays {
+			s.weights[i] = 0
+		}
+	}
+	return s, nil
+}
+
+// style returns a style's exposures, or nil.
+func (s *section) style(name string) []float64 {
+	if k := slices.Index(s.Names, name); k >= 0 {
+		return s.Columns[k]
+	}
+	return nil
+}
+
+// classify returns the stocks' industries on a date, in alphabetical order, and each stock's place among them.
+func classify(p *panel.Panel, date market.Date, symbols []market.Symbol) (names []string, places []int) {
+	own := make([]string, len(symbols))
+	for i, symbol := range symbols {
+		own[i] = cmp.Or(p.Industry(symbol, date), Unclassified)
+		if place, found := slices.BinarySearch(names, own[i]); !found {
+			names = slices.Insert(names, place, own[i])
+		}
+	}
+	places = make([]int, len(symbols))
+	for i, name := range own {
+		places[i], _ = slices.BinarySearch(names, name)
+	}
+	return names, places
+}
+
+// expose starts a model with the industries and styles of the last section's date. A stock that did not trade then
+// takes its styles from the latest section that has it, and is otherwise average.
+func expose(p *panel.Panel, symbols []market.Symbol, sections []*section) *Model {
+	today := sections[len(sections)-1]
+	m := &Model{Symbols: symbols, Styles: today.Names, Exposures: make([][]float64, len(today.Names))}
+	m.Industries, m.Industry = classify(p, today.date, symbols)
+	for k := range m.Exposures {
+		m.Exposures[k] = make([]float64, len(symbols))
+	}
+	found := make([]bool, len(symbols))
+	for _, s := range slices.Backward(sections) {
+		row := 0
+		for i, symbol := range symbols {
+			if found[i] || !panel.Seek(s.symbols, &row, symbol) {
+				continue
+			}
+			found[i] = true
+			for k, name := range m.Styles {
+				if column := s.style(name); column != nil {
+					m.Exposures[k][i] = column[row]
+				}
+			}
+		}
+	}
+	m.noteAbsences(today, slices.Contains(found, false))
+	return m
+}

@@ -1,0 +1,67 @@
+package risk
+
+import (
+	"math"
+	"slices"
+
+	"github.com/dailyalpha/dailyalpha/features/panel"
+	"github.com/dailyalpha/dailyalpha/market"
+)
+
+const (
+	specificHalfLife = 63
+	// peerDays is how many of a stock's latest days the variance of its peers counts for. A full history weighs 86.
+	peerDays = 20
+	// sizeBands are half a deviation wide, and the outer ones open.
+	sizeBands = 8
+)
+
+// tally is a weighted sum of squared residuals.
+type tally struct{ squares, weight float64 }
+
+func (t *tally) add(more tally) { t.squares, t.weight = t.squares+more.squares, t.weight+more.weight }
+
+// shrunkTo returns the mean square, with a prior that counts for peerDays.
+func (t tally) shrunkTo(prior float64) float64 {
+	return (t.squares + peerDays*prior) / (t.weight + peerDays)
+}
+
+// specificVariances shrinks each stock's exponentially weighted squared residual towards that of the market's stocks
+// of its size. The shorter its history, the more it is like them.
+func specificVariances(m *Model, today *section, history []*regression) []float64 {
+	var all tally
+	var bands [sizeBands]tally
+	sizes := today.style("size")
+	for i, own := range tallies(today.symbols, history) {
+		all.add(own)
+		bands[band(sizes, i)].add(own)
+	}
+	if k := slices.Index(m.Styles, "size"); k >= 0 {
+		sizes = m.Exposures[k]
+	}
+	variances := make([]float64, len(m.Symbols))
+	for i, own := range tallies(m.Symbols, history) {
+		variances[i] = market.DaysAYear * own.shrunkTo(bands[band(sizes, i)].shrunkTo(all.squares/max(1, all.weight)))
+	}
+	return variances
+}
+
+func band(sizes []float64, i int) int {
+	if sizes == nil {
+		return 0
+	}
+	return int(min(max(2*sizes[i]+sizeBands/2, 0), sizeBands-1))
+}
+
+func tallies(symbols []market.Symbol, history []*regression) []tally {
+	sums := make([]tally, len(symbols))
+	for d, weight := range decay(len(history), specificHalfLife) {
+		r, row := history[d], 0
+		for i, symbol := range symbols {
+			if panel.Seek(r.section.symbols, &row, symbol) && !math.IsNaN(r.residuals[row]) {
+				sums[i].add(tally{weight * r.residuals[row] * r.residuals[row], weight})
+			}
+		}
+	}
+	return sums
+}
