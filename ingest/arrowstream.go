@@ -3,82 +3,54 @@ package ingest
 import (
 	"bytes"
 	"errors"
-	"io"
 
+	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
-	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/dailyalpha/dailyalpha/market/dataset"
+	"github.com/dailyalpha/dailyalpha/store/tablefile"
 )
 
-// Limits on one Arrow message, which may be compressed or claim any length.
+// Limits on one Arrow message, beside that on what it unpacks to.
 const (
 	maxArrowRows  = 2_000_000
-	maxArrowBytes = 512 << 20
+	maxArrowBytes = 64 << 20
 )
 
-// boundedAllocator stops a reader, by a panic, before it allocates more than the limit in all.
-type boundedAllocator struct {
-	memory.Allocator
-	left int
-}
-
-var errTooMuchMemory = errors.New("too much memory")
-
-func (a *boundedAllocator) spend(size int) {
-	if a.left -= size; a.left < 0 {
-		panic(errTooMuchMemory)
-	}
-}
-
-func (a *boundedAllocator) Allocate(size int) []byte {
-	a.spend(size)
-	return a.Allocator.Allocate(size)
-}
-
-func (a *boundedAllocator) Reallocate(size int, b []byte) []byte {
-	a.spend(size)
-	return a.Allocator.Reallocate(size, b)
-}
-
 // addStream adds the records of an Arrow IPC stream. After a refusal the caller takes back those that were added.
-func (r *rows) addStream(message []byte) (refusal *dataset.Refusal) {
-	allocator := &boundedAllocator{memory.NewGoAllocator(), maxArrowBytes}
-	defer func() { // the library panics on some damaged streams
-		if problem := recover(); problem != nil {
-			refusal = dataset.Refuse(dataset.Malformed, "damaged Arrow stream: %.120v", problem)
-		}
-		if allocator.left < 0 {
-			refusal = dataset.Refuse(dataset.TooLarge, "the Arrow stream unpacks to more than the limit of %d bytes", maxArrowBytes)
-		}
-	}()
-	reader, err := ipc.NewReader(bytes.NewReader(message), ipc.WithAllocator(allocator))
-	if err != nil {
-		return dataset.Refuse(dataset.Malformed, "not an Arrow stream: %.120s", err.Error())
-	}
-	defer reader.Release()
-	bound, err := bind(r.table.Schema, arrowHeader(reader.Schema()), nil)
-	if err != nil {
-		return refuseColumns(err)
+func (r *rows) addStream(message []byte) *dataset.Refusal {
+	if len(message) > maxArrowBytes {
+		return dataset.Refuse(dataset.TooLarge, "an Arrow message of %d bytes is over the limit of %d", len(message), maxArrowBytes)
 	}
 	start := r.count
-	for reader.Next() {
-		if rows := reader.RecordBatch().NumRows(); rows < 0 || rows > int64(maxArrowRows-(r.count-start)) {
+	var bound binding
+	err := tablefile.ReadArrow(bytes.NewReader(message), &tablefile.Budget{}, func(batch arrow.RecordBatch) (err error) {
+		if bound == nil {
+			if bound, err = bind(r.table.Schema, arrowHeader(batch.Schema())); err != nil {
+				return refuseColumns(err)
+			}
+		}
+		rows := min(batch.NumRows(), maxArrowRows+1) + int64(r.count-start)
+		if rows > maxArrowRows {
 			return dataset.Refuse(dataset.TooLarge, "the Arrow stream has more than the limit of %d records", maxArrowRows)
 		}
-		r.addArrow(reader.RecordBatch(), bound)
+		if 8*rows*int64(bound.count()) > tablefile.MaxBatchBytes { // a column of nulls takes no room until it is read
+			return tablefile.ErrTooLarge
+		}
+		r.addArrow(batch, bound)
+		return nil
+	})
+	if refusal, refused := errors.AsType[*dataset.Refusal](err); refused {
+		return refusal
 	}
-	if err := reader.Err(); err != nil && !errors.Is(err, io.EOF) {
-		return dataset.Refuse(dataset.Malformed, "damaged Arrow stream: %.120s", err.Error())
+	switch {
+	case err == nil, errors.Is(err, tablefile.ErrCutShort) && r.count > start: // the format lets a writer leave out the end
+		return nil
+	case errors.Is(err, tablefile.ErrTooLarge):
+		return dataset.Refuse(dataset.TooLarge, "the Arrow stream is too large: %v", err)
 	}
-	// The library takes a stream that is cut between two parts for one that has ended.
-	if !bytes.HasSuffix(message, endOfStream) && r.count == start {
-		return dataset.Refuse(dataset.Malformed, "the Arrow stream is cut short")
-	}
-	return nil
+	return dataset.Refuse(dataset.Malformed, "%v", err)
 }
-
-var endOfStream = []byte{0xff, 0xff, 0xff, 0xff, 0, 0, 0, 0}
 
 // EncodeArrow returns a table as one message.
 func EncodeArrow(t *dataset.Table) ([]byte, error) {

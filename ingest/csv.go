@@ -1,182 +1,204 @@
 package ingest
 
 import (
-	"bufio"
-	"encoding/csv"
-	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/store/tablefile"
 )
 
-const (
-	maxLineBytes  = 1 << 20
-	maxTitleLines = 20
-	chunkRows     = 1 << 17
-)
-
-var separators = []rune{',', ';', '\t', '|'}
-
-// csvLayout is how a file's lines are taken apart.
-type csvLayout struct {
-	separator rune
-	header    []string
-	bound     binding
+// csvFile takes one record from each line, so that a stray quote costs one record and not the rest of the file.
+type csvFile struct {
+	*source
+	text          string // what is left of the block
+	number        int    // of the last line taken from it
+	title, header string
+	separator     byte
+	style         numberStyle
+	day, clock    int // the columns that make a time together, or −1
+	parsers       []*dataset.Parser
+	cells         []string
 }
 
-// csvLine is a line with its number in the file.
-type csvLine struct {
-	number int
-	text   string
-}
-
-// readCSV takes one record from each line, so that a stray quote costs one record and not the rest of the file.
-func (f FileReader) readCSV(file io.Reader, each func(Chunk) error) error {
-	scanner := bufio.NewScanner(transform.NewReader(file, unicode.BOMOverride(encoding.Nop.NewDecoder())))
-	scanner.Buffer(make([]byte, 1<<16), maxLineBytes)
-	scanner.Split(scanLines)
-	number := 0
-	read := func(most int) (lines []csvLine, err error) {
-		for len(lines) < most && scanner.Scan() {
-			number++
-			if text := scanner.Text(); strings.Trim(text, " \t,;|\"\x1a") != "" {
-				lines = append(lines, csvLine{number, text})
-			}
-		}
-		if errors.Is(scanner.Err(), bufio.ErrTooLong) {
-			return nil, fmt.Errorf("line %d is longer than the limit of %d bytes", number+1, maxLineBytes)
-		}
-		return lines, scanner.Err()
-	}
-	lines, err := read(chunkRows)
-	if err != nil {
+func (s *source) readCSV(file io.Reader) (err error) {
+	text := s.decode(file)
+	defer spareBlocks.Put(text)
+	c := &csvFile{source: s, day: -1, clock: -1}
+	if c.text, err = text.next(); err != nil {
 		return err
 	}
-	layout, lines, err := f.findHeader(lines)
-	if err != nil {
+	if err := c.findHeader(); err != nil {
 		return err
 	}
-	style := layout.numberStyle(f.Schema, lines)
-	for err == nil && len(lines) > 0 {
-		if err = each(f.parseLines(layout, style, lines)); err == nil {
-			lines, err = read(chunkRows)
+	c.followRecords()
+	for {
+		if err := c.addBlock(); err != nil {
+			return err
+		}
+		if c.text, err = text.next(); err != nil || c.text == "" {
+			return err
 		}
 	}
-	return err
 }
 
-// scanLines splits at \n, \r\n or a lone \r.
-func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	advance, line, err = bufio.ScanLines(data, atEOF)
-	searched := line
-	if advance == 0 {
-		searched = data[:max(0, len(data)-1)] // a \n may yet follow the last byte
+func (c *csvFile) nextLine() (line string, err error) {
+	line, c.text, _ = strings.Cut(c.text, "\n")
+	if c.number++; len(line) > maxLineBytes {
+		return "", fmt.Errorf("line %d is longer than the limit of %d bytes", c.number, maxLineBytes)
 	}
-	if i := slices.Index(searched, '\r'); i >= 0 {
-		return i + 1, data[:i], nil
-	}
-	return advance, line, err
+	return strings.TrimSuffix(line, "\r"), nil
 }
 
-// findHeader looks for the line and the separator that name the dataset's columns, and returns the lines below.
-func (f FileReader) findHeader(lines []csvLine) (csvLayout, []csvLine, error) {
-	problem, best := errors.New("the file is empty"), -1
-	for i, line := range lines[:min(len(lines), maxTitleLines)] {
-		for _, separator := range separators {
-			header, _ := splitLine(line.text, separator, nil)
-			for j := range header {
-				header[j] = tablefile.Unguard(header[j])
-			}
-			bound, err := bind(f.Schema, header, f.Names)
-			if err == nil && utf8.ValidString(line.text) {
-				return csvLayout{separator, header, bound}, lines[i+1:], nil
-			}
-			if len(header) > maxColumns {
-				return csvLayout{}, nil, err
-			}
-			if matched := bound.count(); matched > best {
-				problem, best = err, matched
-				if !utf8.ValidString(line.text) || strings.ContainsRune(line.text, 0) {
-					problem = errors.New("this is not UTF-8 text; save it as CSV in UTF-8")
-				}
-			}
+func (c *csvFile) addBlock() error {
+	// A record needs a byte for each column, however many empty lines there are.
+	c.parsers = c.expect(min(strings.Count(c.text, "\n")+1, len(c.text)/(2*len(c.plan.header))+1))
+	mayBePlain := c.style == decimalPoint && c.clock < 0
+	for c.text != "" {
+		line, err := c.nextLine()
+		if err != nil {
+			return err
+		}
+		if line == "" || (line[0] < '0' || line[0] > '9') && isBlank(line) {
+			continue
+		}
+		if mayBePlain && c.addPlain(line) {
+			c.rows.count++
+		} else if err := c.addAny(line); err != nil {
+			return err
+		}
+		if len(c.lines) < c.rows.count {
+			c.lines = append(c.lines, c.number)
 		}
 	}
-	return csvLayout{}, nil, problem
+	return c.pause()
 }
 
-func splitLine(text string, separator rune, cells []string) ([]string, error) {
-	if !strings.Contains(text, `"`) {
-		return slices.AppendSeq(cells[:0], strings.SplitSeq(text, string(separator))), nil
+// addPlain reads the usual line in one pass. It gives up, leaving values behind, at anything amiss.
+func (c *csvFile) addPlain(line string) bool {
+	separator, last := c.separator, len(c.parsers)-1
+	for i, parser := range c.parsers {
+		end := 0
+		if parser != nil && parser.Type == dataset.Number {
+			if value, length := dataset.ScanDecimal(line); length > 0 && (length == len(line) || line[length] == separator) {
+				parser.Numbers, end = append(parser.Numbers, value), length
+			}
+		}
+		if end == 0 {
+			var cell string
+			if cell, end = plainCell(line, separator); end < 0 {
+				return false
+			}
+			if parser != nil && (parser.Type == dataset.Text && !isText(cell) || c.parse(parser, cell) != nil) {
+				return false
+			}
+		}
+		if end == len(line) {
+			return i == last
+		}
+		line = line[end+1:]
 	}
-	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.TrimLeadingSpace = separator, separator != '\t'
-	cells, err := reader.Read()
-	if problem, ok := errors.AsType[*csv.ParseError](err); ok {
-		return nil, problem.Err
-	}
-	return cells, err
+	return line == ""
 }
 
-// split returns a line's cells, one for each column of the header.
-func (l csvLayout) split(text string, cells []string) ([]string, *dataset.Refusal) {
-	cells, err := splitLine(text, l.separator, cells)
-	if err != nil {
+// plainCell returns a line's first cell and where it ends, or −1 if it has quotes other than a pair around it.
+func plainCell(line string, separator byte) (cell string, end int) {
+	if strings.HasPrefix(line, `"`) {
+		if end = strings.IndexByte(line[1:], '"') + 2; end == 1 || end < len(line) && line[end] != separator {
+			return "", -1
+		}
+		return line[1 : end-1], end
+	}
+	for ; end < len(line) && line[end] != separator; end++ {
+		if line[end] == '"' {
+			return "", -1
+		}
+	}
+	return line[:end], end
+}
+
+func (c *csvFile) addAny(line string) error {
+	read := c.rows
+	read.truncate(read.count)
+	if strings.TrimPrefix(line, "\ufeff") == c.header {
+		c.note(c.number, "passed over the header where it is repeated")
+		return nil
+	}
+	cells, refusal := c.split(line)
+	if c.isRemark(cells) {
+		c.note(c.number, "passed over a line of words, such as a footer")
+		return nil
+	}
+	if refusal != nil {
+		read.addRefused(refusal)
+		return nil
+	}
+	if c.clock >= 0 {
+		clock := strings.TrimSpace(cells[c.clock])
+		if len(clock) == len("931") {
+			clock = "0" + clock
+		}
+		cells[c.clock] = strings.TrimSpace(cells[c.day]) + " " + clock
+	}
+	for i, parser := range c.parsers {
+		if parser == nil {
+			continue
+		}
+		if parser.Type == dataset.Text && !isText(cells[i]) {
+			return fmt.Errorf("line %d: %w", c.number, errEncoding)
+		}
+		read.refuse(read.count, c.parse(parser, cells[i]))
+	}
+	read.count++
+	return nil
+}
+
+// isRemark reports whether a line has only a first cell, and that is no record's beginning.
+func (c *csvFile) isRemark(cells []string) bool {
+	if len(c.parsers) == 1 || len(cells) == 0 || !isBlank(strings.Join(cells[1:], "")) {
+		return false
+	}
+	words := strings.TrimSpace(cells[0])
+	digit := strings.IndexAny(words, "0123456789")
+	return len(words) > len("SHSE.") && (digit < 0 || digit > len("SHSE."))
+}
+
+func (c *csvFile) parse(parser *dataset.Parser, cell string) *dataset.Refusal {
+	switch parser.Type {
+	case dataset.Number, dataset.Integer:
+		plain, refusal := c.style.plain(parser.Name, cell)
+		if refusal != nil {
+			parser.PadTo(parser.Len() + 1)
+			return refusal
+		}
+		cell = plain
+	case dataset.Text:
+		cell = tablefile.Unguard(cell)
+	case dataset.Symbol:
+		if strings.HasPrefix(cell, "=") { // a quoted ="000001"
+			cell = strings.Trim(cell, `="`)
+		}
+	}
+	return parser.Parse(cell)
+}
+
+// split returns a line's cells, one for each column of the header. They are valid until the next call.
+func (c *csvFile) split(line string) ([]string, *dataset.Refusal) {
+	header := c.plan.header
+	cells, err := splitLine(line, c.separator, c.cells)
+	if c.cells = cells; err != nil {
 		return cells, dataset.Refuse(dataset.Malformed, "%v", err)
 	}
 	// A separator at the end of the lines, or of the header alone, adds nothing.
-	for len(cells) > len(l.header) && strings.TrimSpace(cells[len(cells)-1]) == "" {
+	for len(cells) > len(header) && strings.TrimSpace(cells[len(cells)-1]) == "" {
 		cells = cells[:len(cells)-1]
 	}
-	for len(cells) < len(l.header) && strings.TrimSpace(l.header[len(cells)]) == "" {
+	for len(cells) < len(header) && strings.TrimSpace(header[len(cells)]) == "" {
 		cells = append(cells, "")
 	}
-	if len(cells) != len(l.header) {
-		return cells, dataset.Refuse(dataset.Malformed, "the line has %d cells and the header %d", len(cells), len(l.header))
+	if len(cells) != len(header) {
+		return cells, dataset.Refuse(dataset.Malformed, "the line has %d cells and the header %d", len(cells), len(header))
 	}
 	return cells, nil
-}
-
-func (f FileReader) parseLines(layout csvLayout, style numberStyle, lines []csvLine) Chunk {
-	read := newRows(f.Schema, len(lines))
-	parsers := read.parsersFor(layout.bound)
-	var cells []string
-	for _, line := range lines {
-		var refusal *dataset.Refusal
-		if cells, refusal = layout.split(line.text, cells); refusal != nil {
-			read.addRefused(refusal)
-			continue
-		}
-		for i, parser := range parsers {
-			if parser == nil {
-				continue
-			}
-			cell := cells[i]
-			switch parser.Type {
-			case dataset.Number, dataset.Integer:
-				cell, refusal = style.plain(parser.Name, cell)
-				read.refuse(read.count, refusal)
-			case dataset.Text:
-				cell = tablefile.Unguard(cell)
-			case dataset.Symbol: // the formula that keeps a code's zeros in a spreadsheet
-				cell = strings.Trim(cell, `="`)
-			}
-			read.refuse(read.count, parser.Parse(cell))
-		}
-		read.count++
-	}
-	table, refusals := read.check(f.Today)
-	for i := range refusals {
-		refusals[i].Row = lines[refusals[i].Row].number
-	}
-	return Chunk{table, refusals, layout.bound.ignored(layout.header)}
 }

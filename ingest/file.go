@@ -1,121 +1,122 @@
 package ingest
 
 import (
-	"errors"
+	"bufio"
 	"fmt"
-	"io/fs"
+	"io"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow"
+	"golang.org/x/text/encoding"
 
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/store/tablefile"
 )
 
-var (
-	textExtensions    = []string{".csv", ".tsv", ".txt"}
-	parquetExtensions = []string{".parquet", ".pq"}
+// A gz, Parquet or Arrow file may unpack to so many times its size, or to smallBytes. Market data packs 3 to 30 times.
+const (
+	maxExpansion = 200
+	smallBytes   = 64 << 20
 )
 
-func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
+var errExpands = fmt.Errorf("it unpacks to more than the limit of %d times its size; unpack it first, or save it without compression", maxExpansion)
 
-// Files returns the paths, with each folder replaced by the CSV and Parquet files below it in order of name,
-// and the other files that it found in those folders.
-func Files(paths []string) (files, skipped []string, err error) {
-	for _, root := range paths {
-		info, err := os.Stat(root)
-		if err != nil {
-			return nil, nil, fmt.Errorf("%s: %w", root, errors.Unwrap(err))
-		}
-		if !info.IsDir() {
-			files = append(files, root)
-			continue
-		}
-		before := len(files)
-		err = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
-			switch hidden := name != "." && strings.HasPrefix(filepath.Base(name), "."); {
-			case err != nil:
-				return err
-			case hidden && entry.IsDir():
-				return fs.SkipDir
-			case hidden || entry.IsDir():
-			case slices.Contains(textExtensions, extension(name)), slices.Contains(parquetExtensions, extension(name)):
-				files = append(files, filepath.Join(root, name))
-			default:
-				skipped = append(skipped, filepath.Join(root, name))
-			}
-			return nil
-		})
-		if err != nil {
-			return nil, nil, fmt.Errorf("%s: %w", root, err)
-		}
-		if len(files) == before {
-			return nil, nil, fmt.Errorf("%s holds no .csv or .parquet file", root)
-		}
-	}
-	return files, skipped, nil
-}
-
-// Chunk is a part of a file: its sound records, and the others with Row set to their line or, in Parquet, number.
-type Chunk struct {
-	Table    *dataset.Table
-	Refusals []dataset.Refusal
-	Ignored  []string // the file's columns that the dataset has no use for
-}
-
-// FileReader reads files of one dataset.
+// FileReader reads files of one dataset. It is safe for concurrent use.
 type FileReader struct {
 	Schema *dataset.Schema
 	Names  Names
-	Today  market.Date
+	// Units are what a field's values are multiplied by, whatever the layout or the header says.
+	Units map[string]float64
+	// Encoding is that of text without a byte-order mark. If nil it is the vendor's, or else UTF-8.
+	Encoding encoding.Encoding
+	Today    market.Date
 }
 
-// Read hands over a CSV or Parquet file chunk by chunk. After an error, nothing of the file should be kept.
+// Read hands over a file chunk by chunk. After an error, nothing of the file should be kept.
 func (f FileReader) Read(path string, each func(Chunk) error) error {
+	_, err := f.ReadFile(path, each)
+	return err
+}
+
+// ReadFile is Read that also returns what it understood, even of a file that it refuses.
+func (f FileReader) ReadFile(path string, each func(Chunk) error) (Reading, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return err
+		return Reading{}, err
 	}
 	defer file.Close() //nolint:errcheck // only read
-	var whole plausibility
-	checked := func(chunk Chunk) error {
-		whole.add(chunk)
-		return each(chunk)
-	}
-	if slices.Contains(parquetExtensions, extension(path)) {
-		err = f.readParquet(file, checked)
-	} else {
-		err = f.readCSV(file, checked)
-	}
-	if err == nil {
-		err = whole.verdict()
-	}
+	info, err := file.Stat()
 	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return Reading{}, err
 	}
-	return nil
+	return f.read(path, file, info.Size(), each)
 }
 
-func (f FileReader) readParquet(file *os.File, each func(Chunk) error) error {
-	before := 0
-	_, err := tablefile.ReadParquet(file, func(batch arrow.RecordBatch) error {
-		header := arrowHeader(batch.Schema())
-		bound, err := bind(f.Schema, header, f.Names)
-		if err != nil {
-			return err
+// content is an open file.
+type content interface {
+	io.ReadSeeker
+	io.ReaderAt
+}
+
+func (f FileReader) read(path string, file content, size int64, each func(Chunk) error) (_ Reading, err error) {
+	s := &source{FileReader: f, each: each, symbol: symbolInName(path)}
+	s.share = func() float64 {
+		at, _ := file.Seek(0, io.SeekCurrent) // a pipe has no place, and no size either
+		return float64(min(at, size)) / float64(max(1, size))
+	}
+	limit := max(smallBytes, maxExpansion*size)
+	switch kind := extension(path); {
+	case slices.Contains(parquetExtensions, kind):
+		s.share = func() float64 { return 0 }
+		_, err = tablefile.ReadParquet(file, s.batchReader(limit, &tablefile.Budget{}))
+	case slices.Contains(arrowExtensions, kind):
+		budget := &tablefile.Budget{}
+		err = tablefile.ReadArrow(bufio.NewReader(file), budget, s.batchReader(limit, budget))
+	case kind == ".gz":
+		err = s.readGzip(file, limit)
+	default:
+		err = s.readCSV(file)
+	}
+	if err == nil {
+		err = s.end()
+	}
+	if err != nil {
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	return s.Reading, err
+}
+
+// batchReader returns what takes each batch of a Parquet or Arrow file, up to so many bytes in all.
+func (s *source) batchReader(left int64, budget *tablefile.Budget) func(arrow.RecordBatch) error {
+	const chunkRows = 1 << 17
+	records := 0
+	return func(batch arrow.RecordBatch) error {
+		if s.plan == nil {
+			if err := s.start(s.FileReader.plan(arrowHeader(batch.Schema()), s.symbol)); err != nil {
+				return err
+			}
 		}
-		read := newRows(f.Schema, int(batch.NumRows()))
-		read.addArrow(batch, bound)
-		table, refusals := read.check(f.Today)
-		for i := range refusals {
-			refusals[i].Row += before + 1
+		for _, column := range batch.Columns() {
+			// A column of nulls takes no room until it is read.
+			if left -= max(int64(column.Data().SizeInBytes()), 8*min(batch.NumRows(), left+1)); left < 0 {
+				return errExpands
+			}
 		}
-		before += read.count
-		return each(Chunk{table, refusals, bound.ignored(header)})
-	})
-	return err
+		for from := int64(0); from < batch.NumRows(); from += chunkRows {
+			part := batch.NewSlice(from, min(from+chunkRows, batch.NumRows()))
+			s.expect(int(part.NumRows()))
+			s.rows.addArrow(part, s.plan.bound)
+			for range part.NumRows() {
+				records++
+				s.lines = append(s.lines, records)
+			}
+			if err := s.pause(); err != nil {
+				return err
+			}
+		}
+		budget.Renew()
+		return nil
+	}
 }

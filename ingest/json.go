@@ -3,6 +3,7 @@ package ingest
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/valyala/fastjson"
@@ -41,7 +42,9 @@ func (d *jsonDecoder) add(message []byte) *dataset.Refusal {
 		return dataset.Refuse(dataset.TooLarge, "a JSON message of %d bytes is over the limit of %d", len(message), maxJSONBytes)
 	}
 	value, err := d.parser.ParseBytes(message)
-	if err != nil {
+	if err != nil && strings.Contains(err.Error(), "too big depth") { // the library has no value for this error
+		return dataset.Refuse(dataset.TooLarge, "the JSON is nested deeper than the limit of %d", fastjson.MaxDepth)
+	} else if err != nil {
 		return dataset.Refuse(dataset.Malformed, "not JSON: %.120s", err.Error())
 	}
 	object, err := value.Object()
@@ -83,7 +86,7 @@ func (d *jsonDecoder) shape() *jsonShape {
 	for _, key := range d.keys {
 		shape.keys = append(shape.keys, string([]byte(key)))
 	}
-	if bound, err := bind(d.rows.table.Schema, shape.keys, nil); err != nil {
+	if bound, err := bind(d.rows.table.Schema, shape.keys); err != nil {
 		shape.refusal = refuseColumns(err)
 	} else {
 		shape.parsers = d.rows.parsersFor(bound)

@@ -50,7 +50,7 @@ func TestABadMessageCostsOnlyItself(t *testing.T) {
 	}{
 		"cut JSON":      {edit("}", ""), dataset.Malformed},
 		"a list":        {broker.Message{Value: []byte("[" + jsonBar + "]")}, dataset.Malformed},
-		"deep":          {broker.Message{Value: []byte(strings.Repeat("[", 100_000))}, dataset.Malformed},
+		"deep":          {broker.Message{Value: []byte(strings.Repeat("[", 100_000))}, dataset.TooLarge},
 		"tombstone":     {broker.Message{}, dataset.Malformed},
 		"Avro":          {broker.Message{ContentType: "avro/binary", Value: good.Value}, dataset.Malformed},
 		"no close":      {edit(`"close":7.2,`, ""), dataset.MissingValue},

@@ -27,14 +27,20 @@ var (
 )
 
 // numberStyle goes by the majority of the first numbers that can be read only one way.
-func (l csvLayout) numberStyle(schema *dataset.Schema, lines []csvLine) numberStyle {
-	const enough = 50
-	like := dataset.NewTable(schema)
-	points, commas := 0, 0
-	for i := 0; i < len(lines) && points+commas < enough; i++ {
-		cells, refusal := l.split(lines[i].text, nil)
+func (c *csvFile) numberStyle() numberStyle {
+	const enough, mostLines = 50, 5000
+	if c.separator == ',' && !strings.Contains(c.text, `"`) { // no cell can hold a comma
+		return decimalPoint
+	}
+	like := dataset.NewTable(c.Schema)
+	points, commas, lines := 0, 0, 0
+	for line := range strings.Lines(c.text) {
+		if lines++; lines > mostLines || points+commas >= enough {
+			break
+		}
+		cells, refusal := c.split(strings.TrimRight(line, "\r\n"))
 		for j := 0; refusal == nil && j < len(cells); j++ {
-			if l.bound[j] == "" || like.Extend(l.bound[j]).Type != dataset.Number || !strings.ContainsAny(cells[j], ".,") {
+			if field := c.plan.bound[j]; field == "" || like.Extend(field).Type != dataset.Number || !strings.ContainsAny(cells[j], ".,") {
 				continue
 			}
 			cell := spaces.Replace(cells[j])
@@ -48,7 +54,7 @@ func (l csvLayout) numberStyle(schema *dataset.Schema, lines []csvLine) numberSt
 	switch {
 	case commas > points:
 		return decimalComma
-	case points > 0 || l.separator == ',':
+	case points > 0 || c.separator == ',':
 		return decimalPoint
 	}
 	return undecided

@@ -77,6 +77,38 @@ func ParseDate(text string) (Date, error) {
 	return DateOf(t), nil
 }
 
+var daysBeforeMonth = [...]int{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365}
+
+// PlainDate is ParseDate, many times as fast, for 2024-01-31, 2024/01/31 and 20240131 from 1970 to 2099.
+func PlainDate(text string) (day Date, plain bool) {
+	monthAt, dayAt := 4, 6
+	if len(text) == len(time.DateOnly) && text[4] == text[7] && (text[4] == '-' || text[4] == '/') {
+		monthAt, dayAt = 5, 8
+	} else if len(text) != len("20060102") {
+		return 0, false
+	}
+	year, month, date := 100*twoDigits(text)+twoDigits(text[2:]), twoDigits(text[monthAt:]), twoDigits(text[dayAt:])
+	if year < 1970 || year > 2099 || month < 1 || month > 12 || date < 1 {
+		return 0, false
+	}
+	start, end := daysBeforeMonth[month-1], daysBeforeMonth[month]
+	if year%4 == 0 && month >= 2 { // in these years, every fourth is a leap year
+		end++
+		if month > 2 {
+			start++
+		}
+	}
+	return Date((year-1970)*365 + (year-1969)/4 + start + date - 1), start+date <= end
+}
+
+// twoDigits returns a number far below zero unless text starts with two digits.
+func twoDigits(text string) int {
+	if !isDigit(text[0]) || !isDigit(text[1]) {
+		return -10_000
+	}
+	return int(text[0]-'0')*10 + int(text[1]-'0')
+}
+
 // MustDate is ParseDate for constants.
 func MustDate(text string) Date {
 	d, err := ParseDate(text)

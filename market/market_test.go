@@ -22,7 +22,7 @@ func TestUsualSpellingsOfADateAgree(t *testing.T) {
 func TestAmbiguousAndImpossibleDatesAreRefused(t *testing.T) {
 	for text, cause := range map[string]string{
 		"03/05/2024": "order of day and month", "5.3.24": "order of day and month",
-		"2024-02-30": "not a date", "45356": "not a date", "": "not a date",
+		"2024-02-30": "not a date", "45356": "count of days", "": "not a date",
 	} {
 		if _, err := ParseDate(text); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q gives %v", text, err)

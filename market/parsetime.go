@@ -16,10 +16,11 @@ var (
 	}
 	clockLayouts = []string{
 		"", " 15:04:05", "T15:04:05Z07:00", "T15:04:05", " 15:04:05Z07:00", " 15:04", "T15:04",
-		" 15:04:05Z0700", "T15:04:05Z0700", " 15:04:05Z07", " 3:04:05 PM", " 3:04 PM",
+		" 15:04:05Z0700", "T15:04:05Z0700", " 15:04:05Z07", " 3:04:05 PM", " 3:04 PM", " 1504",
 	}
 	timeLayouts  = allLayouts()
 	yearNotFirst = regexp.MustCompile(`^\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}\b`)
+	dayCount     = regexp.MustCompile(`^[345]\d{4}(\.\d+)?$`)
 )
 
 func allLayouts() []string {
@@ -35,7 +36,12 @@ func allLayouts() []string {
 // ParseTime reads a date with an optional time of day. Without a zone it is Shanghai time.
 // It refuses spellings such as 01/02/2024, whose day and month could be either way round.
 func ParseTime(text string) (time.Time, error) {
-	text = strings.TrimSpace(text)
+	text = strings.TrimPrefix(strings.TrimSpace(text), "'")
+	if whole := strings.TrimSuffix(text, ".0"); len(whole) == len("20060102") { // pandas' float of 20240131
+		text = whole
+	} else if len(text) == len("20060102150405000") && strings.Trim(text, "0123456789") == "" { // BaoStock's milliseconds
+		text = strings.TrimSuffix(text, "000")
+	}
 	for _, layout := range timeLayouts {
 		if t, err := time.ParseInLocation(layout, text, Shanghai); err == nil {
 			return t, nil
@@ -52,6 +58,9 @@ func ParseTime(text string) (time.Time, error) {
 	}
 	if yearNotFirst.MatchString(text) {
 		return time.Time{}, fmt.Errorf("%.40q leaves the order of day and month open; write it as 2024-01-31", text)
+	}
+	if dayCount.MatchString(text) {
+		return time.Time{}, fmt.Errorf("%q looks like a spreadsheet's count of days; write it as 2024-01-31", text)
 	}
 	return time.Time{}, fmt.Errorf("%.40q is not a date; write it as 2024-01-31", text)
 }

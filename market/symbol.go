@@ -18,9 +18,9 @@ const (
 var (
 	suffixes      = [...]string{BJ: "BJ", SH: "SH", SZ: "SZ"}
 	exchangeNames = map[string]Exchange{
-		"SH": SH, "SS": SH, "XSHG": SH, "SSE": SH, "SHSE": SH,
-		"SZ": SZ, "XSHE": SZ, "SZSE": SZ,
-		"BJ": BJ, "BSE": BJ, "BJSE": BJ,
+		"SH": SH, "SS": SH, "XSHG": SH, "SSE": SH, "SHSE": SH, "SHG": SH, "SHA": SH,
+		"SZ": SZ, "XSHE": SZ, "SZSE": SZ, "SHE": SZ,
+		"BJ": BJ, "BSE": BJ, "BJSE": BJ, "XBSE": BJ,
 	}
 )
 
@@ -99,7 +99,7 @@ func ParseSymbol(text string) (Symbol, error) {
 	prefix, suffix := spelt[:start], spelt[end:]
 	var exchange Exchange
 	switch {
-	case prefix == "" && suffix == "":
+	case prefix == "" && (suffix == "" || suffix == ".0"): // pandas makes floats of codes once one is missing
 		exchange = homeExchange(code)
 	case end-start == 6 && prefix == "":
 		exchange = exchangeNamed(suffix)
@@ -112,6 +112,31 @@ func ParseSymbol(text string) (Symbol, error) {
 	return NewSymbol(code, exchange), nil
 }
 
+// shenzhenTwins are Shenzhen's codes for indices that Shanghai also publishes.
+var shenzhenTwins = map[int]int{399300: 300, 399852: 852, 399903: 903, 399904: 904, 399905: 905, 399906: 906}
+
+// IndexName spells an index's code as 000300.SH, and leaves any other name alone.
+// Here a bare 000001 is the Shanghai Composite, not the bank.
+func IndexName(text string) string {
+	spelt := text
+	if len(text) == 6 && strings.HasPrefix(text, "000") {
+		spelt += ".SH"
+	} else if len(text) == 6 && strings.HasPrefix(text, "399") {
+		spelt += ".SZ"
+	}
+	if len(spelt) < len("sh000300") {
+		return text
+	}
+	symbol, err := ParseSymbol(spelt)
+	if err != nil || symbol.IsAShare() {
+		return text
+	}
+	if twin := shenzhenTwins[symbol.Code()]; twin != 0 && symbol.Exchange() == SZ {
+		symbol = NewSymbol(twin, SH)
+	}
+	return symbol.String()
+}
+
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
 func exchangeNamed(name string) Exchange {
@@ -121,7 +146,7 @@ func exchangeNamed(name string) Exchange {
 	case ".SZ":
 		return SZ
 	}
-	return exchangeNames[strings.ToUpper(strings.Trim(name, ".#"))]
+	return exchangeNames[strings.ToUpper(strings.Trim(name, ".#_-: "))]
 }
 
 func badSymbol(text string) error { return fmt.Errorf("%.40q is not a symbol like 600000.SH", text) }

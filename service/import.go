@@ -2,116 +2,142 @@ package service
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"runtime"
+	"sync"
 
 	"github.com/dailyalpha/dailyalpha/ingest"
-	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/store"
 )
 
-const (
-	// spillRows bounds an import's memory: so many records are held before they are written.
-	spillRows = 1 << 20
-	// examplesPerReason is how many refusals of each kind are shown with their place.
-	examplesPerReason = 5
-)
-
-// ImportReport accounts for every record of an import.
-type ImportReport struct {
-	Accepted    int
-	New         int  // accepted records whose keys the workspace did not have
-	Changed     bool // whether the workspace differs from before
-	First, Last market.Date
-	Refused     map[dataset.Reason]int
-	Examples    []string // "path:line: what is wrong"
-	Ignored     []string // columns that the dataset has no use for
+// ImportSource is a file or a query.
+type ImportSource struct {
+	Name string
+	Read func(ctx context.Context, each func(ingest.Chunk) error) (ingest.Reading, error)
 }
 
-// importer gathers chunks in the order of their files, since the later of two records wins.
-type importer struct {
-	tx       *store.Tx
-	report   ImportReport
-	held     []*dataset.Table
-	heldRows int
-	spill    errgroup.Group
+// Import says what to add to a workspace. Of two records with one key, the later source's wins.
+type Import struct {
+	Schema  *dataset.Schema
+	Sources []ImportSource
+	// DryRun reads and judges every source, even after one has failed, and stores nothing.
+	DryRun bool
+	// Progress is told the percentage done.
+	Progress func(done, total int)
 }
 
-// Import adds the sound records of some files to a workspace in one commit. If any file cannot be read,
-// or has records and none that is sound, nothing changes.
-func Import(ctx context.Context, workspace *store.Workspace, reader ingest.FileReader, paths []string) (ImportReport, error) {
+// readingPercent is how much of an import's time goes to reading, before it stores.
+const readingPercent = 60
+
+// Run adds the sound records in one commit. If any source cannot be read or trusted, or has records of A-shares and
+// none that is sound, nothing changes. The report says what was understood either way.
+func (im Import) Run(ctx context.Context, workspace *store.Workspace) (*ImportReport, error) {
+	report := &ImportReport{Refused: map[dataset.Reason]int{}}
 	if _, err := workspace.Snapshot(); err != nil {
-		return ImportReport{}, err
+		return report, err
 	}
-	im := &importer{tx: workspace.Begin(), report: ImportReport{Refused: map[dataset.Reason]int{}}}
-	im.spill.SetLimit(1) // writing overlaps reading, and stays in order
-	defer im.tx.Discard()
-	var err error
-	for i := 0; i < len(paths) && err == nil; i++ {
-		err = im.addFile(ctx, reader, paths[i])
+	tx := workspace.Begin()
+	defer tx.Discard()
+	gathered := tx.Gather(im.Schema)
+	defer gathered.Close()
+	if err := im.read(ctx, report, gathered); err != nil || im.DryRun {
+		return report, err
 	}
-	if err == nil && im.report.Accepted == 0 {
-		err = fmt.Errorf("%s has a header but no records", paths[0])
-	}
-	if err == nil {
-		im.flush()
-	}
-	if err = errors.Join(err, im.spill.Wait()); err != nil {
-		return im.report, err
-	}
-	im.report.New, im.report.Changed, err = commitImport(workspace, im.tx, reader.Schema)
-	return im.report, err
-}
-
-func (im *importer) addFile(ctx context.Context, reader ingest.FileReader, path string) error {
-	before, firstRefusal := im.report.Accepted, ""
-	err := reader.Read(path, func(chunk ingest.Chunk) error {
-		if firstRefusal == "" && len(chunk.Refusals) > 0 {
-			firstRefusal = fmt.Sprintf("%s:%d: %s", path, chunk.Refusals[0].Row, chunk.Refusals[0].Detail)
-		}
-		im.report.add(path, chunk)
-		im.held, im.heldRows = append(im.held, chunk.Table), im.heldRows+chunk.Table.Len()
-		if im.heldRows >= spillRows {
-			im.flush()
-		}
+	var mu sync.Mutex
+	stored := 0
+	err := gathered.Finish(func(pieces int) error {
+		mu.Lock()
+		defer mu.Unlock()
+		im.Progress(readingPercent+(100-readingPercent)*stored/pieces, 100)
+		stored++
 		return ctx.Err()
 	})
-	if err == nil && im.report.Accepted == before && firstRefusal != "" {
-		return fmt.Errorf("%s (every record of this file was refused, so nothing was imported)", firstRefusal)
+	if err == nil {
+		report.New, report.Changed, err = commitImport(workspace, tx, im.Schema)
 	}
-	return err
+	return report, err
 }
 
-func (im *importer) flush() {
-	held := im.held
-	im.held, im.heldRows = nil, 0
-	if len(held) > 0 {
-		im.spill.Go(func() error { return im.tx.Append(dataset.Concat(held[0].Schema, held...)) })
-	}
+// opened is a source that is being read. Its reading and error are set before its chunks end.
+type opened struct {
+	ImportSource
+	chunks  chan ingest.Chunk
+	reading ingest.Reading
+	err     error
 }
 
-func (r *ImportReport) add(path string, chunk ingest.Chunk) {
-	t := chunk.Table
-	for row := 0; t.IsDated() && row < t.Len(); row++ {
-		if day := t.Date(row); r.First == 0 {
-			r.First, r.Last = day, day
-		} else {
-			r.First, r.Last = min(r.First, day), max(r.Last, day)
+// open reads a few sources ahead of the one whose chunks are being taken.
+func (im Import) open(ctx context.Context, readers *sync.WaitGroup) <-chan *opened {
+	queue := make(chan *opened, min(2*runtime.GOMAXPROCS(0), 16))
+	readers.Go(func() {
+		defer close(queue)
+		for _, source := range im.Sources {
+			o := &opened{ImportSource: source, chunks: make(chan ingest.Chunk, 1)}
+			select {
+			case queue <- o:
+			case <-ctx.Done():
+				return
+			}
+			readers.Go(func() {
+				defer close(o.chunks)
+				o.reading, o.err = o.Read(ctx, func(chunk ingest.Chunk) error {
+					select {
+					case o.chunks <- chunk:
+					case <-ctx.Done():
+					}
+					return ctx.Err()
+				})
+			})
+		}
+	})
+	return queue
+}
+
+func (im Import) read(ctx context.Context, report *ImportReport, gathered *store.Gatherer) error {
+	var readers sync.WaitGroup
+	defer readers.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	done := 0
+	for source := range im.open(ctx, &readers) {
+		before, firstRefusal := report.Accepted, ""
+		for chunk := range source.chunks {
+			for i := 0; i < len(chunk.Refusals) && firstRefusal == ""; i++ {
+				// Vendors put indices and funds in the same folder as stocks.
+				if refusal := chunk.Refusals[i]; refusal.Reason != dataset.NotAShare {
+					firstRefusal = placed(source.Name, refusal.Row, refusal.Detail)
+				}
+			}
+			if report.addChunk(source.Name, chunk); !im.DryRun {
+				if err := gathered.Add(chunk.Table); err != nil {
+					return err
+				}
+			}
+			im.Progress(int(readingPercent*(float64(done)+chunk.Share))/len(im.Sources), 100)
+		}
+		if done++; ctx.Err() != nil {
+			break
+		}
+		report.addReading(source.Name, source.reading)
+		if source.err == nil && report.Accepted == before && firstRefusal != "" {
+			source.err = fmt.Errorf("%s (every record of this file was refused, so nothing was imported)", firstRefusal)
+		}
+		if source.err != nil {
+			if report.Failures = append(report.Failures, source.err); !im.DryRun {
+				break
+			}
 		}
 	}
-	r.Accepted += t.Len()
-	for _, refusal := range chunk.Refusals {
-		if r.Refused[refusal.Reason]++; r.Refused[refusal.Reason] <= examplesPerReason {
-			r.Examples = append(r.Examples, fmt.Sprintf("%s:%d: %s", path, refusal.Row, refusal.Detail))
-		}
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case len(report.Failures) > 0:
+		return report.Failures[0]
+	case report.Accepted == 0 && len(report.Examples) > 0:
+		return fmt.Errorf("%s (every record was refused, so nothing was imported)", report.Examples[0])
+	case report.Accepted == 0:
+		return fmt.Errorf("%s has a header but no records", im.Sources[0].Name)
 	}
-	for _, name := range chunk.Ignored {
-		if !slices.Contains(r.Ignored, name) {
-			r.Ignored = append(r.Ignored, name)
-		}
-	}
+	return nil
 }

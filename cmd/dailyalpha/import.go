@@ -1,9 +1,9 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"time"
 
@@ -18,64 +18,83 @@ import (
 
 func init() { register((*app).importCommand) }
 
-func (a *app) importCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "import DATASET PATH...",
-		Short: "Add CSV or Parquet files, or folders of them, to the workspace",
-		Long: "Add CSV or Parquet files, or folders of them, to the workspace. It is safe to repeat.\n" +
-			"A bad record is refused with its reason and the rest go on.\n\nDatasets: " + strings.Join(dataset.AllNames(), ", "),
-		Example:   "  dailyalpha import daily_bars bars/\n  dailyalpha import securities securities.csv",
-		Args:      cobra.MinimumNArgs(2),
-		ValidArgs: dataset.AllNames(),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			schema, err := dataset.Named(args[0])
-			if err != nil {
-				return err
-			}
-			files, skipped, err := ingest.Files(args[1:])
-			if err != nil {
-				return err
-			}
-			reader := ingest.FileReader{Schema: schema, Names: a.settings.Import.Columns[schema.Name], Today: market.DateOf(time.Now())}
-			report, err := service.Import(cmd.Context(), a.workspace, reader, files)
-			if err != nil {
-				return err
-			}
-			printImport(cmd, schema, report)
-			if len(skipped) > 0 {
-				say(cmd, "skipped %d files that are not CSV or Parquet, such as %s", len(skipped), skipped[0])
-			}
-			if a.settings.Live.FinalFrom != config.MinuteBars || schema != dataset.MinuteBars && schema != dataset.DailyStatus {
-				return nil
-			}
-			folded, err := service.FoldMinutes(cmd.Context(), a.workspace, report.First, report.Last)
-			if err == nil {
-				say(cmd, "daily_bars: summed %d from minute bars", folded)
-			}
-			return err
-		},
-	}
+type importFlags struct {
+	encoding, query string
+	dryRun          bool
 }
 
-func printImport(cmd *cobra.Command, schema *dataset.Schema, report service.ImportReport) {
-	span, outcome := "", "the workspace had them all"
-	if report.First != 0 {
-		span = fmt.Sprintf(" from %s to %s", report.First, report.Last)
+func (a *app) importCommand() *cobra.Command {
+	var flags importFlags
+	cmd := &cobra.Command{
+		Use:   "import DATASET {PATH... | --query SQL}",
+		Short: "Add files, folders of them or a ClickHouse query to the workspace",
+		Long: "Add CSV, gz, Parquet or Arrow files, folders of them, or a ClickHouse query to the workspace.\n" +
+			"It knows the columns and units of Tushare, BaoStock, AKShare, JoinQuant, Wind, TongDaXin and NetEase.\n" +
+			"A bad record is refused with its reason and the rest go on. It is safe to repeat, and a failure changes nothing.\n\n" +
+			"Datasets: " + strings.Join(dataset.AllNames(), ", "),
+		Example: "  dailyalpha import daily_bars bars/ --dry-run\n  dailyalpha import names namechange.csv --encoding gbk\n" +
+			"  dailyalpha import daily_bars --query 'SELECT * FROM market.daily'",
+		Args:      cobra.MinimumNArgs(1),
+		ValidArgs: dataset.AllNames(),
+		RunE:      func(cmd *cobra.Command, args []string) error { return a.runImport(cmd, args[0], args[1:], flags) },
 	}
-	if report.Changed {
-		outcome = fmt.Sprintf("%d new", report.New)
-		if repeated := report.Accepted - report.New; repeated > 0 {
-			outcome += fmt.Sprintf(", %d with a key seen before", repeated)
+	cmd.Flags().StringVar(&flags.encoding, "encoding", "", "of text without a byte-order mark, such as gbk; by default the vendor's, or UTF-8")
+	cmd.Flags().StringVar(&flags.query, "query", "", "a SELECT to run on the ClickHouse of the settings, in place of files")
+	cmd.Flags().BoolVar(&flags.dryRun, "dry-run", false, "print what is understood and refused, and store nothing")
+	return cmd
+}
+
+func (a *app) runImport(cmd *cobra.Command, name string, paths []string, flags importFlags) error {
+	schema, err := dataset.Named(name)
+	if err != nil {
+		return err
+	}
+	sources, skipped, err := a.importSources(schema, paths, flags)
+	if err != nil {
+		return err
+	}
+	bar := newProgress("importing " + schema.Name)
+	report, err := service.Import{Schema: schema, Sources: sources, DryRun: flags.dryRun, Progress: bar.report}.Run(cmd.Context(), a.workspace)
+	bar.clear()
+	printReading(cmd, report)
+	if len(skipped) > 0 {
+		say(cmd, "skipped %d files of other kinds, such as %s", len(skipped), skipped[0])
+	}
+	if err != nil {
+		return err
+	}
+	printOutcome(cmd, schema, report, flags.dryRun)
+	if flags.dryRun || a.settings.Live.FinalFrom != config.MinuteBars || schema != dataset.MinuteBars && schema != dataset.DailyStatus {
+		return nil
+	}
+	folded, err := service.FoldMinutes(cmd.Context(), a.workspace, report.First, report.Last)
+	if err == nil {
+		say(cmd, "daily_bars: summed %d from minute bars", folded)
+	}
+	return err
+}
+
+func (a *app) importSources(schema *dataset.Schema, paths []string, flags importFlags) (sources []service.ImportSource, skipped []string, err error) {
+	if (len(paths) == 0) == (flags.query == "") {
+		return nil, nil, errors.New("name the files or folders to import, or give --query; not both")
+	}
+	settings := a.settings.Import
+	reader := ingest.FileReader{Schema: schema, Names: settings.Columns[schema.Name], Units: settings.Units[schema.Name], Today: market.DateOf(time.Now())}
+	if flags.encoding != "" {
+		if reader.Encoding, err = ingest.EncodingNamed(flags.encoding); err != nil {
+			return nil, nil, fmt.Errorf("--encoding: %w", err)
 		}
 	}
-	say(cmd, "%s: took %d records%s; %s", schema.Name, report.Accepted, span, outcome)
-	for _, reason := range slices.Sorted(maps.Keys(report.Refused)) {
-		say(cmd, "refused %d: %s", report.Refused[reason], reason)
+	if flags.query != "" {
+		return []service.ImportSource{{Name: "query", Read: func(ctx context.Context, each func(ingest.Chunk) error) (ingest.Reading, error) {
+			return reader.ReadQuery(ctx, a.settings.ClickHouse, flags.query, each)
+		}}}, nil, nil
 	}
-	for _, example := range report.Examples {
-		say(cmd, "  %s", example)
+	files, skipped, err := ingest.Files(paths)
+	for _, path := range files {
+		sources = append(sources, service.ImportSource{Name: path, Read: func(_ context.Context, each func(ingest.Chunk) error) (ingest.Reading, error) {
+			return reader.ReadFile(path, each)
+		}})
 	}
-	if len(report.Ignored) > 0 {
-		say(cmd, "ignored columns: %q", report.Ignored)
-	}
+	return sources, skipped, err
 }

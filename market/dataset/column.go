@@ -74,6 +74,18 @@ func (c *Column) Reserve(n int) {
 	}
 }
 
+// AppendRows appends some values of another column of the same type, while a column is being filled.
+func (c *Column) AppendRows(other *Column, from, to int) {
+	switch c.Type {
+	case Number:
+		c.Numbers = append(c.Numbers, other.Numbers[from:to]...)
+	case Text:
+		c.Texts = append(c.Texts, other.Texts[from:to]...)
+	default:
+		c.Ints = append(c.Ints, other.Ints[from:to]...)
+	}
+}
+
 // Truncate drops the values from the n-th on, while a column is being filled.
 func (c *Column) Truncate(n int) {
 	c.Numbers, c.Texts, c.Ints = c.Numbers[:min(n, len(c.Numbers))], c.Texts[:min(n, len(c.Texts))], c.Ints[:min(n, len(c.Ints))]

@@ -21,9 +21,7 @@ func Concat(schema *Schema, tables ...*Table) *Table {
 		rows := 0
 		for _, t := range tables {
 			if part := t.Column(column.Name); part != nil {
-				column.Numbers = append(column.Numbers, part.Numbers...)
-				column.Texts = append(column.Texts, part.Texts...)
-				column.Ints = append(column.Ints, part.Ints...)
+				column.AppendRows(part, 0, part.Len())
 			}
 			rows += t.Len()
 			column.PadTo(rows)

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -11,7 +12,7 @@ import (
 var (
 	absentSpellings = map[string]bool{
 		"": true, "nan": true, "null": true, "none": true, "na": true, "n/a": true, "#n/a": true, "nat": true,
-		"<na>": true, "-": true, "--": true, `\n`: true,
+		"<na>": true, "-": true, "--": true, `\n`: true, "—": true, "——": true, "---": true, "n.a.": true, "nil": true,
 	}
 	flagSpellings = map[string]int64{
 		"1": 1, "1.0": 1, "true": 1, "t": 1, "yes": 1, "y": 1, "是": 1,
@@ -27,6 +28,10 @@ const maxRemembered = 8192
 type Parser struct {
 	*Column
 	dates map[string]int64 // trying layouts is slow, and dates repeat
+	// Symbols, names and flags come in long runs, so the last one read is kept.
+	last     []byte
+	lastInt  int64
+	lastText string
 }
 
 // NewParser returns a parser that fills the column.
@@ -34,6 +39,10 @@ func NewParser(column *Column) *Parser { return &Parser{Column: column} }
 
 // Parse appends one value, and keeps no reference to text. What it cannot read it appends as absent, and says why.
 func (p *Parser) Parse(text string) *Refusal {
+	if len(text) > 2*MaxTextBytes { // before any work on it: an Arrow dictionary can repeat a huge value for nothing
+		p.PadTo(p.Len() + 1)
+		return Refuse(TooLarge, "%s is longer than %d bytes", p.Name, MaxTextBytes)
+	}
 	text = strings.TrimSpace(text)
 	refusal := p.appendParsed(text)
 	if refusal == nil {
@@ -53,7 +62,7 @@ func (p *Parser) appendParsed(text string) *Refusal {
 	if text == "" {
 		return unreadable
 	}
-	switch p.Type {
+	switch repeated := text == string(p.last); p.Type {
 	case Number:
 		value, err := strconv.ParseFloat(text, 64)
 		if err != nil {
@@ -61,18 +70,36 @@ func (p *Parser) appendParsed(text string) *Refusal {
 		}
 		p.Numbers = append(p.Numbers, Canonical(value))
 	case Text:
-		if kind, known := optionKinds[strings.ToLower(text)]; known && p.Name == "kind" {
-			text = kind
+		if !repeated {
+			p.last, p.lastText = append(p.last[:0], text...), strings.Clone(p.spelling(text))
 		}
-		p.Texts = append(p.Texts, strings.Clone(text))
+		p.Texts = append(p.Texts, p.lastText)
 	default:
-		value, refusal := p.parseInt(text)
-		if refusal != nil {
-			return refusal
+		if !repeated {
+			value, refusal := p.parseInt(text)
+			if refusal != nil {
+				return refusal
+			}
+			p.last, p.lastInt = append(p.last[:0], text...), value
 		}
-		p.Ints = append(p.Ints, value)
+		p.Ints = append(p.Ints, p.lastInt)
 	}
 	return nil
+}
+
+// spelling returns the one way in which a column spells a text that vendors spell in several.
+func (p *Parser) spelling(text string) string {
+	switch p.Name {
+	case "kind":
+		return cmp.Or(optionKinds[strings.ToLower(text)], text)
+	case "index", "series":
+		return market.IndexName(text)
+	case "industry":
+		if absentSpellings[strings.ToLower(text)] {
+			return ""
+		}
+	}
+	return text
 }
 
 // Canonical returns the one NaN and the one zero that tables hold, so that equal data has equal bits.
@@ -111,6 +138,9 @@ func (p *Parser) parseInt(text string) (int64, *Refusal) {
 }
 
 func (p *Parser) parseDate(text string) (int64, *Refusal) {
+	if day, plain := market.PlainDate(text); plain && p.Type == Date {
+		return int64(day), nil
+	}
 	if value, seen := p.dates[text]; seen {
 		return value, nil
 	}

@@ -83,7 +83,7 @@ func barPrices(t *Table) rowCheck {
 			return Refuse(ImpossiblePrice, "close %v is outside low %v and high %v", last[row], low, high)
 		case vwap < low/unitsTolerance || vwap > high*unitsTolerance:
 			return Refuse(WrongUnits, "amount / volume is %.4g, but the prices are %v to %v; "+
-				"give volume in shares, amount in yuan and prices as traded", vwap, low, high)
+				"give prices as traded, and volume in shares and amount in yuan or their units under import.units in the settings", vwap, low, high)
 		}
 		return nil
 	}

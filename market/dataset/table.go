@@ -115,6 +115,12 @@ func (t *Table) Earliest() market.Date {
 	return t.Date(slices.Index(keys, slices.Min(keys)))
 }
 
+// Latest is Earliest for the last date.
+func (t *Table) Latest() market.Date {
+	keys := t.Columns[0].Ints
+	return t.Date(slices.Index(keys, slices.Max(keys)))
+}
+
 // DayRuns yields the date and length of each stretch of rows that share a date, in a dated table that need not be sorted.
 func (t *Table) DayRuns() iter.Seq2[market.Date, int] {
 	return func(yield func(market.Date, int) bool) {

@@ -1,4 +1,4 @@
-// Package tablefile writes tables as Parquet and CSV, and reads Parquet as Arrow batches.
+// Package tablefile writes tables as Parquet and CSV, and reads Parquet and Arrow as batches.
 package tablefile
 
 import (
@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/apache/arrow-go/v18/arrow/memory"
 	"github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/compress"
 	"github.com/apache/arrow-go/v18/parquet/file"
@@ -58,9 +57,13 @@ func (p parquetWriter) Close() error                 { return p.file.Close() }
 // ReadParquet hands over a file's rows in batches, which are valid only during the call, and returns its note.
 // With column names it reads only those.
 func ReadParquet(source parquet.ReaderAtSeeker, each func(arrow.RecordBatch) error, only ...string) (note string, err error) {
+	budget := &Budget{}
 	defer func() { // the library panics on some damaged files
 		if problem := recover(); problem != nil {
 			err = fmt.Errorf("damaged Parquet file: %v", problem)
+		}
+		if budget.IsSpent() {
+			err = ErrTooLarge
 		}
 	}()
 	reader, err := file.NewParquetReader(source)
@@ -76,8 +79,9 @@ func ReadParquet(source parquet.ReaderAtSeeker, each func(arrow.RecordBatch) err
 			columns = append(columns, i)
 		}
 	}
-	properties := pqarrow.ArrowReadProperties{BatchSize: max(1, min(batchRows, reader.NumRows()))}
-	converter, err := pqarrow.NewFileReader(reader, properties, memory.NewGoAllocator())
+	narrowEnough := int64(rowGroupValues / max(1, reader.MetaData().Schema.NumColumns()))
+	properties := pqarrow.ArrowReadProperties{BatchSize: max(1, min(batchRows, narrowEnough, reader.NumRows()))}
+	converter, err := pqarrow.NewFileReader(reader, properties, budget)
 	if err != nil {
 		return "", err
 	}
@@ -88,6 +92,7 @@ func ReadParquet(source parquet.ReaderAtSeeker, each func(arrow.RecordBatch) err
 	defer batches.Release()
 	var rows int64
 	for batches.Next() {
+		budget.Renew()
 		rows += batches.RecordBatch().NumRows()
 		if err := each(batches.RecordBatch()); err != nil {
 			return "", err

@@ -1,0 +1,116 @@
+// Command import times "dailyalpha import" on ten simulated years, a CSV file for each stock, beside pandas reading
+// the files and writing Parquet. Run it from the repository's root.
+package main
+
+import (
+	"context"
+	_ "embed"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/dailyalpha/dailyalpha/internal/pyenv"
+)
+
+//go:embed requirements.txt
+var requirements []byte
+
+func main() {
+	stocks := flag.Int("stocks", 4000, "how many files the larger run has; the smaller has a tenth")
+	write := flag.String("write", "", "only write the files, into this folder")
+	flag.Parse()
+	var err error
+	if *write != "" {
+		err = writeFiles(*write, *stocks)
+	} else {
+		err = run(*stocks)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+// cost is what a whole process took.
+type cost struct{ wall, cpu, megabytes float64 }
+
+func (c cost) String() string {
+	return fmt.Sprintf("%6.2f s, %6.2f s of CPU, %5.0f MB", c.wall, c.cpu, c.megabytes)
+}
+
+func measure(name string, args ...string) (cost, string, error) {
+	command := exec.Command(name, args...)
+	start := time.Now()
+	output, err := command.CombinedOutput()
+	if err != nil {
+		return cost{}, "", fmt.Errorf("%s: %w\n%s", command, err, output)
+	}
+	state := command.ProcessState
+	peak := float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+	if runtime.GOOS == "darwin" { // which counts bytes, not kilobytes
+		peak /= 1024
+	}
+	return cost{time.Since(start).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peak}, string(output), nil
+}
+
+func run(stocks int) error {
+	python, err := pyenv.Environment{Name: "bench-import", Requirements: requirements}.Install(context.Background(), os.Stderr)
+	if err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp("", "dailyalpha-bench-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir) //nolint:errcheck // it is scratch
+	binary := filepath.Join(dir, "dailyalpha")
+	if _, _, err := measure("go", "build", "-o", binary, "./cmd/dailyalpha"); err != nil {
+		return err
+	}
+	if _, _, err := measure(python, "-c", "import pandas, pyarrow.parquet"); err != nil { // so that neither run compiles them
+		return err
+	}
+	small, err := compare(binary, python, filepath.Join(dir, "small"), stocks/10)
+	if err != nil {
+		return err
+	}
+	large, err := compare(binary, python, filepath.Join(dir, "large"), stocks)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("ten times the rows take %.1f× the time, %.1f× the CPU and %.1f× the memory\n",
+		large.wall/small.wall, large.cpu/small.cpu, large.megabytes/small.megabytes)
+	return nil
+}
+
+// compare returns the import's cost.
+func compare(binary, python, dir string, stocks int) (ours cost, err error) {
+	files, workspace, parquet := filepath.Join(dir, "files"), filepath.Join(dir, "workspace"), filepath.Join(dir, "bars.parquet")
+	peer := filepath.Join("bench", "import", "peer.py")
+	// A child's peak memory is never below its parent's, so the simulator runs in a process of its own.
+	if _, _, err := measure(os.Args[0], "-write", files, "-stocks", strconv.Itoa(stocks)); err != nil {
+		return ours, err
+	}
+	syscall.Sync() // or the import's own fsync waits for these files
+	ours, report, err := measure(binary, "--dir", workspace, "import", "daily_bars", files)
+	if err != nil {
+		return ours, err
+	}
+	theirs, _, err := measure(python, peer, "convert", files, parquet)
+	if err != nil {
+		return ours, err
+	}
+	if _, _, err := measure(python, peer, "compare", parquet, workspace); err != nil {
+		return ours, fmt.Errorf("%w%s", err, report)
+	}
+	fmt.Printf("%d simulated files, %s", stocks, report[strings.LastIndex(report, "daily_bars: "):])
+	fmt.Printf("  import %v\n  pandas %v\n  the bars agree; import is %.1f× as fast, with %.1f× less CPU\n", ours, theirs, theirs.wall/ours.wall, theirs.cpu/ours.cpu)
+	return ours, nil
+}
