@@ -41,6 +41,16 @@ type MarketState struct {
 	Basis    Series `yaml:"basis"`
 
 	Options Options `yaml:"options"`
+	Regimes Regimes `yaml:"regimes"`
+}
+
+// Regimes says where the broad index's trend and volatility part one regime from the next.
+type Regimes struct {
+	Days int `yaml:"days"`
+	// Rising and Falling are slopes of the log close, a day. Wild is a deviation of daily log returns.
+	Rising  float64 `yaml:"rising"`
+	Falling float64 `yaml:"falling"`
+	Wild    float64 `yaml:"wild"`
 }
 
 // Series is one series of index_states.
@@ -75,12 +85,14 @@ func DefaultFeatures() Features {
 			LargeGrowth: Series{Name: "399372.SZ"}, LargeValue: Series{Name: "399373.SZ"},
 			SmallGrowth: Series{Name: "399376.SZ"}, SmallValue: Series{Name: "399377.SZ"},
 			PE: Series{Name: "csi800_pe_ttm"}, Turnover: Series{Name: "csi800_turnover"},
-			Margin: Series{Name: "margin_buy_ratio", Lag: 1},
+			Margin: Series{Lag: 1}, // left out, as the starter models have not learnt it
 			VIX:    Series{Name: "vix"}, Skew: Series{Name: "skew"}, Basis: Series{Name: "if_basis"},
 			Options: Options{
 				Underlying: "510050.SH", Rate: "shibor_1m", RollDays: 7, History: 250,
 				Since: market.MustDate("2015-02-09"), StandIn: "000016.SH",
 			},
+			// The terciles of CSI 800's slope and the median of its deviation, from 2011 to 2016.
+			Regimes: Regimes{Days: 20, Rising: 0.0018, Falling: -0.0012, Wild: 0.0125},
 		},
 	}
 }
@@ -117,6 +129,10 @@ func (f Features) validate() error {
 		within("features.market_state.stale_after", state.StaleAfter, 0, 250),
 		within("features.market_state.options.roll_days", state.Options.RollDays, 0, 29),
 		within("features.market_state.options.history", state.Options.History, state.Days+state.StaleAfter, 5000),
+		within("features.market_state.regimes.days", state.Regimes.Days, 3, 500),
+		within("features.market_state.regimes.rising", state.Regimes.Rising, 1e-6, 1),
+		within("features.market_state.regimes.falling", state.Regimes.Falling, -1, -1e-6),
+		within("features.market_state.regimes.wild", state.Regimes.Wild, 1e-6, 1),
 	}
 	for _, role := range append(state.Indices(), state.Indicators()...) {
 		problems = append(problems, within("features.market_state."+role.Key+".lag", role.Lag, 0, 60))

@@ -86,7 +86,7 @@ func setEntry(target reflect.Value, name string, node *yaml.Node, path string) e
 }
 
 func setValue(target reflect.Value, node *yaml.Node, path string) error {
-	if target.Kind() == reflect.Slice && node.Kind == yaml.ScalarNode && !isNull(node) {
+	if target.Type() == reflect.TypeFor[[]string]() && node.Kind == yaml.ScalarNode && !isNull(node) {
 		target.Set(reflect.ValueOf(strings.Fields(strings.ReplaceAll(node.Value, ",", " "))))
 		return nil
 	}
@@ -110,7 +110,7 @@ func describe(example any) string {
 		return "a number"
 	case bool:
 		return "true or false"
-	case []string:
+	case []string, []float64:
 		return "a list, such as [a, b]"
 	}
 	return "text"

@@ -60,24 +60,6 @@ type Live struct {
 	Election string `yaml:"election"`
 }
 
-// Train says how models are fitted.
-type Train struct {
-	Seeds int `yaml:"seeds"`
-	// Every n-th day is used. Each seed starts on another, so together they see more of the history.
-	Every          int              `yaml:"every"`
-	ValidationDays int              `yaml:"validation_days"` // trading days
-	Jobs           int              `yaml:"jobs"`            // fits at a time; 0 is one a core
-	Models         map[string]Model `yaml:"models"`
-}
-
-// Model says what to train under a name.
-type Model struct {
-	Kind     string             `yaml:"kind"`
-	Features string             `yaml:"features"`
-	Label    string             `yaml:"label"`
-	Params   map[string]float64 `yaml:"params"`
-}
-
 // The values of the settings that are choices.
 const (
 	Parquet        = "parquet"
@@ -98,13 +80,11 @@ const (
 // DefaultSignal is the signal that is built in.
 const DefaultSignal = "alpha10"
 
-var builtInModels = []string{"mlp", "gbdt", "gru", "agru"}
-
 // Default returns the settings that hold without a file.
 func Default() Settings {
-	s := Settings{
+	return Settings{
 		Universe:  Universe{MinListedDays: 90, MinCoverage: 0.9},
-		Signals:   map[string]Signal{DefaultSignal: NewSignal(builtInModels...)},
+		Signals:   map[string]Signal{DefaultSignal: NewSignal("mlp", "gbdt", "gru", "agru")},
 		Features:  DefaultFeatures(),
 		Sinks:     []string{Parquet},
 		Inference: Inference{Provider: "cpu"},
@@ -117,17 +97,11 @@ func Default() Settings {
 			Previews: true, PreviewQuiet: time.Second, PreviewRetention: 72 * time.Hour,
 		},
 		Portfolio: DefaultPortfolio(), Targets: DefaultTargets(), Monitor: DefaultMonitor(),
-		Train: Train{Seeds: 3, Every: 5, ValidationDays: 240, Models: map[string]Model{}},
+		Train: Train{Models: builtInModels()},
 	}
-	for _, name := range builtInModels {
-		s.Train.Models[name] = newModel(name)
-	}
-	return s
 }
 
 // NewSignal returns the default vote among the given models.
 func NewSignal(models ...string) Signal {
 	return Signal{Models: append([]string{}, models...), Vote: ICIRVote, Label: "return10", ICWindow: 60, MinICs: 20}
 }
-
-func newModel(kind string) Model { return Model{Kind: kind, Features: "window30", Label: "return10"} }

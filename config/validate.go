@@ -37,16 +37,10 @@ func (s Settings) validate() error {
 		within("live.preview_quiet", s.Live.PreviewQuiet, time.Millisecond, time.Minute),
 		within("live.preview_retention", s.Live.PreviewRetention, time.Second, 31*24*time.Hour),
 		topic("live.election", cmp.Or(s.Live.Election, "x")),
-		within("train.seeds", s.Train.Seeds, 1, 100),
-		within("train.every", s.Train.Every, 1, 250),
-		within("train.validation_days", s.Train.ValidationDays, s.Train.Every, 2500),
-		within("train.jobs", s.Train.Jobs, 0, 1024),
+		s.Train.validate(),
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Signals)) {
 		problems = append(problems, s.Signals[name].validate(name))
-	}
-	for _, name := range slices.Sorted(maps.Keys(s.Train.Models)) {
-		problems = append(problems, plain("train.models", name))
 	}
 	return cmp.Or(problems...)
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/internal/parallel"
 	"github.com/dailyalpha/dailyalpha/market"
-	"github.com/dailyalpha/dailyalpha/market/dataset"
 )
 
 // standings returns each model's standing over the latest ICs known at the close of a day.
@@ -64,7 +63,7 @@ func (s *Scorer) icsOn(p *panel.Panel, u features.Universe, by label.Label, mode
 // measure fills in the ICs that can be had. It reports false if it needs a version that is not loaded.
 func (s *Scorer) measure(p *panel.Panel, u features.Universe, by label.Label, opinions []opinion, ics []float64) bool {
 	s.identify(p, u, opinions)
-	outcome := p.Digest(dataset.DailyBars, p.Calendar().After(u.Date-1, by.Lag()+1))
+	outcome := by.Digest(p, u.Date)
 	key := func(o opinion) aggregate.ICKey { return aggregate.ICKey{Model: o.model, Label: by.Name, Date: u.Date} }
 	var needed []opinion
 	var places []int

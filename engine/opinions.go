@@ -70,14 +70,14 @@ func (s *Scorer) identify(p *panel.Panel, u features.Universe, opinions []opinio
 	common := xxh3.HashStringSeed(s.Arithmetic, u.Digest)
 	for i := range opinions {
 		if o := &opinions[i]; o.err == nil {
-			o.source, o.err = sourceOf(p, u.Date, o.version, common)
+			o.source, o.err = SourceOf(p, u.Date, xxh3.HashStringSeed(o.version.Hash, common), o.version.sets...)
 		}
 	}
 }
 
-func sourceOf(p *panel.Panel, day market.Date, version *Version, common uint64) (uint64, error) {
-	source := xxh3.HashStringSeed(version.Hash, common)
-	for _, set := range version.sets {
+// SourceOf mixes into a hash all the data that decides some sets' features on a day.
+func SourceOf(p *panel.Panel, day market.Date, source uint64, sets ...features.Set) (uint64, error) {
+	for _, set := range sets {
 		reads, needs := set.Describe(), NeedsOfSet(set)
 		if _, err := p.Days(day, max(1, reads.Required)); err != nil {
 			return 0, err

@@ -39,6 +39,9 @@ func (w *Workspace) Dir() string { return w.dir }
 // ModelsDir returns the folder of the workspace's bundles.
 func (w *Workspace) ModelsDir() string { return w.path(modelsDir) }
 
+// TrainingDir returns the folder of unfinished training, from which a run that was stopped resumes.
+func (w *Workspace) TrainingDir() string { return w.path(privateDir + "/training") }
+
 // TempDir makes a folder for work in progress, on the workspace's own disk. The caller removes it.
 func (w *Workspace) TempDir() (string, error) {
 	if err := os.MkdirAll(w.path(stagingDir), 0o777); err != nil {

@@ -26,14 +26,45 @@ func networkParams(layers, hidden, rate float64) map[string]param {
 		"rate":         number(rate, 1e-7, 1),
 		"weight_decay": number(0.01, 0, 10),
 		"dropout":      number(0, 0, 0.9),
+		"anneal":       count(0, 0, 1),
+		"stocks":       count(0, 0, 1e6),
 	}
+}
+
+func rankerParams(layers, hidden, rate float64) map[string]param {
+	return with(networkParams(layers, hidden, rate), map[string]param{"top_weight": number(0, 0, 10)})
+}
+
+func vaeParams(more map[string]param) map[string]param {
+	return with(networkParams(1, 64, 1e-3), more, map[string]param{
+		"epochs":     count(100, 1, 10_000),
+		"patience":   count(20, 1, 10_000),
+		"dropout":    number(0.1, 0, 0.9),
+		"factors":    count(8, 1, 256),
+		"portfolios": count(16, 1, 1024),
+		"prototypes": count(16, 1, 256),
+		"ranking":    number(2, 0, 1000),
+		"divergence": number(0.1, 0, 1000),
+	})
+}
+
+func with(params map[string]param, more ...map[string]param) map[string]param {
+	for _, each := range more {
+		maps.Copy(params, each)
+	}
+	return params
 }
 
 // kinds is the only home of the defaults: Python is always handed every parameter.
 var kinds = map[string]map[string]param{
-	"mlp":  networkParams(3, 128, 1e-3),
-	"gru":  networkParams(1, 32, 3e-3),
-	"agru": networkParams(1, 32, 3e-3),
+	"mlp":             rankerParams(3, 128, 1e-3),
+	"gru":             rankerParams(1, 32, 3e-3),
+	"agru":            rankerParams(1, 32, 3e-3),
+	"fusion":          with(rankerParams(1, 32, 3e-3), map[string]param{"width": count(96, 1, 4096), "prototypes": count(0, 0, 256)}),
+	"vae":             vaeParams(nil),
+	"vae_market":      vaeParams(map[string]param{"states": count(16, 1, 256), "state_width": count(32, 1, 1024)}),
+	"vae_adversarial": vaeParams(map[string]param{"states": count(16, 1, 256), "state_width": count(32, 1, 1024)}),
+	"vae_regimes":     vaeParams(map[string]param{"regime_steps": count(100, 1, 1e6)}),
 	"gbdt": {
 		"trees":        count(600, 1, 20_000),
 		"patience":     count(40, 1, 20_000),

@@ -28,17 +28,17 @@ func fakePython(t *testing.T, script string) {
 }
 
 func smallJob(kind string, shape ...int) trainer.Job {
-	return trainer.Job{Kind: kind, Inputs: []bundle.Input{{Name: "x", Shape: shape}}, Train: "t", Validation: "v", Out: "o"}
+	return trainer.Job{Kind: kind, Inputs: []bundle.Input{{Name: "x", Shape: shape}}}
 }
 
 func TestBadJobsAreRefusedWithoutPython(t *testing.T) {
-	must.Fail(t, trainer.Check("lstm", nil), "choose one of agru, gbdt, gru, mlp")
+	must.Fail(t, trainer.Check("lstm", nil), "choose one of agru, ")
 	must.Fail(t, trainer.Check("gru", map[string]float64{"trees": 5}), `no parameter "trees"`)
 	must.Fail(t, trainer.Check("gru", map[string]float64{"hidden": 0}), "from 1 to 4096")
 	must.Fail(t, trainer.Check("gbdt", map[string]float64{"rate": math.NaN()}), "rate is NaN")
 	must.Fail(t, trainer.Check("mlp", map[string]float64{"layers": 1.5}), "whole number")
-	_, err := trainer.Fit(t.Context(), smallJob("agru", 180), nil)
-	must.Fail(t, err, "needs [steps channels]")
+	_, err := trainer.Fit(t.Context(), smallJob("agru", 180), t.TempDir(), nil)
+	must.Fail(t, err, "reads sequences of days")
 }
 
 func TestResolveFillsInDefaultsThatPassItsOwnCheck(t *testing.T) {
@@ -67,7 +67,7 @@ esac`)
 func TestACrashIsReportedByItsLastLine(t *testing.T) {
 	fakePython(t, `echo Traceback; echo "ModuleNotFoundError: No module named 'torch'" >&2; exit 1`)
 	t.Setenv("DAILYALPHA_PYTHON", "python3")
-	_, err := trainer.Fit(t.Context(), smallJob("mlp", 3), nil)
+	_, err := trainer.Fit(t.Context(), smallJob("mlp", 3), t.TempDir(), nil)
 	must.Fail(t, err, `No module named 'torch'; run "dailyalpha setup --trainer"`)
 }
 
@@ -76,7 +76,7 @@ func TestCancellingStopsAFit(t *testing.T) {
 	t.Setenv("DAILYALPHA_PYTHON", "python3")
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
-	if _, err := trainer.Fit(ctx, smallJob("mlp", 3), nil); !errors.Is(err, context.DeadlineExceeded) {
+	if _, err := trainer.Fit(ctx, smallJob("mlp", 3), t.TempDir(), nil); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
 }

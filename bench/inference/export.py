@@ -18,18 +18,19 @@ from dailyalpha_trainer.days import flatten
 from dailyalpha_trainer.export_network import export_network
 from dailyalpha_trainer.export_trees import export_trees
 from dailyalpha_trainer.fit_network import predict
-from dailyalpha_trainer.job import Floats, Input
-from dailyalpha_trainer.networks import build
+from dailyalpha_trainer.job import Fitted, Floats, Input, Job
+from dailyalpha_trainer.rankers import build_ranker
 from dailyalpha_trainer.seed_files import write_seed
 
 INPUTS = [Input("window30", (30, 6))]
+JOB = Job("benchmark", 1, {}, INPUTS, [], [])
 TREES, LEAVES = 400, 63
 
 
 def write_network(out: Path, kind: str) -> None:
     torch.manual_seed(1)
-    network = build(kind, INPUTS, {"layers": 2, "hidden": 64, "dropout": 0})
-    write_seed(out, 1, export_network(network, INPUTS), lambda inputs: predict(network, inputs), INPUTS)
+    network = build_ranker(kind, INPUTS, {"layers": 2, "hidden": 64, "dropout": 0, "top_weight": 0})
+    write_seed(out, JOB, Fitted(export_network(network, INPUTS), lambda inputs: predict(network, inputs), 0, 0))
 
 
 def write_trees(out: Path) -> None:
@@ -38,9 +39,8 @@ def write_trees(out: Path) -> None:
     target = np.tanh(rows @ random.standard_normal(rows.shape[1]) / 10) + random.standard_normal(len(rows))
     settings = {"num_leaves": LEAVES, "learning_rate": 0.05, "feature_fraction": 0.3, "max_bin": 63, "verbosity": -1}
     booster = lightgbm.train(settings | {"num_threads": 1}, lightgbm.Dataset(rows, target), TREES)
-    write_seed(
-        out, 1, export_trees(booster, INPUTS), lambda inputs: np.asarray(booster.predict(flatten(inputs))), INPUTS
-    )
+    graph = export_trees(booster, INPUTS)
+    write_seed(out, JOB, Fitted(graph, lambda inputs: [np.asarray(booster.predict(flatten(inputs)))], 0, 0))
     booster.save_model(out / "lightgbm.txt")
     edges = np.array(
         [row for tree in booster.dump_model()["tree_info"] for row in edge_rows(tree["tree_structure"], rows[0])]

@@ -4,60 +4,132 @@ package label
 import (
 	"fmt"
 	"math"
+	"strings"
 
+	"github.com/dailyalpha/dailyalpha/config"
+	"github.com/dailyalpha/dailyalpha/crosssection"
 	"github.com/dailyalpha/dailyalpha/features"
 	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/market"
+	"github.com/dailyalpha/dailyalpha/market/dataset"
 )
 
 // Label is the adjusted return from the VWAP of the next trading day to the VWAP Horizon days after that.
 type Label struct {
 	Name    string
 	Horizon int
+	// Neutral takes the return's residual on industry and size, z-scored.
+	Neutral bool
+	// Monthly exists only at month ends, and runs from that close to the next month's last. Horizon is then its usual length.
+	Monthly bool
+	// Class is 1 for the top 30% of the returns and 0 for the bottom 30%. The rest have none.
+	Class bool
 }
 
-// Return10 is the 10-day label, vwap(t+11) / vwap(t+1) − 1.
-var Return10 = Label{Name: "return10", Horizon: 10}
+// The labels that settings and flags can name.
+var (
+	Return5     = Label{Name: "return5", Horizon: 5, Neutral: true}
+	Return10    = Label{Name: "return10", Horizon: 10}
+	Return20    = Label{Name: "return20", Horizon: 20, Neutral: true}
+	MonthReturn = Label{Name: "month_return", Horizon: 20, Monthly: true}
+	MonthClass  = Label{Name: "month_class", Horizon: 20, Monthly: true, Class: true}
+)
 
 // Named returns the label of that name.
 func Named(name string) (Label, error) {
-	if name != Return10.Name {
-		return Label{}, fmt.Errorf("there is no label %q; the labels are %s", name, Return10.Name)
+	var names []string
+	for _, l := range []Label{Return5, Return10, Return20, MonthReturn, MonthClass} {
+		if names = append(names, l.Name); l.Name == name {
+			return l, nil
+		}
 	}
-	return Return10, nil
+	return Label{}, fmt.Errorf("there is no label %q; the labels are %s", name, strings.Join(names, ", "))
 }
 
-// Lag returns how many trading days after its date the label becomes known.
-func (l Label) Lag() int { return l.Horizon + 1 }
+// Raw returns the plain return that the label is made from, which is what a portfolio earns.
+func (l Label) Raw() Label {
+	if l.Neutral || l.Class {
+		l.Name, l.Neutral, l.Class = l.Name+"_raw", false, false
+	}
+	return l
+}
+
+// Lag returns how many trading days after its date the label becomes known, at the most.
+func (l Label) Lag() int {
+	if l.Monthly {
+		return longestMonth
+	}
+	return l.Horizon + 1
+}
+
+// ExistsOn reports whether a trading day has the label at all.
+func (l Label) ExistsOn(calendar market.Calendar, day market.Date) bool {
+	return !l.Monthly || endsMonth(calendar, day)
+}
 
 // KnownOn returns the day at whose close the label of a date is known. ok is false if the calendar ends before.
 func (l Label) KnownOn(calendar market.Calendar, day market.Date) (known market.Date, ok bool) {
+	if l.Monthly {
+		return nextMonthEnd(calendar, day)
+	}
 	if after := calendar.After(day, l.Lag()); len(after) == l.Lag() {
 		return after[len(after)-1], true
 	}
 	return 0, false
 }
 
+// Digest hashes the data that decides the labels of a day's universe.
+func (l Label) Digest(p *panel.Panel, day market.Date) uint64 {
+	digest := p.Digest(dataset.DailyBars, p.Calendar().After(day-1, l.Lag()+1))
+	if l.Neutral {
+		digest += p.Digest(dataset.Industries, market.Calendar{day}) + 3*p.Digest(dataset.ShareCounts, market.Calendar{day})
+	}
+	return digest
+}
+
 // Compute returns the label of each stock of the universe. It is NaN for one that cannot be bought on the next day,
 // because it does not trade or is sealed at limit-up. One that does not trade at the end exits at its last close.
 func (l Label) Compute(p *panel.Panel, u features.Universe) ([]float64, error) {
+	labels, err := l.returns(p, u)
+	switch {
+	case err != nil:
+		return nil, err
+	case l.Neutral:
+		features.Neutralise(labels, p, u, []string{config.Industry, config.Size})
+		crosssection.ZScore(labels)
+	case l.Class:
+		Classify(labels)
+	}
+	return labels, nil
+}
+
+func (l Label) returns(p *panel.Panel, u features.Universe) ([]float64, error) {
+	labels := make([]float64, len(u.Symbols))
+	for s := range labels {
+		labels[s] = math.NaN()
+	}
+	if !l.ExistsOn(p.Calendar(), u.Date) {
+		return labels, nil
+	}
 	end, ok := l.KnownOn(p.Calendar(), u.Date)
 	if !ok {
 		return nil, panel.Incomplete("the label of %s needs %d later trading days", u.Date, l.Lag())
 	}
 	// The window starts on the label's own date, so that a day missing just after it is noticed.
-	w, err := p.Window(end, l.Lag()+1, u.Symbols)
+	last := len(p.Calendar().Between(u.Date+1, end))
+	w, err := p.Window(end, last+1, u.Symbols)
 	if err != nil {
 		return nil, err
 	}
 	const entry = 1
-	labels := make([]float64, len(u.Symbols))
+	bought, sold := w.VWAP[entry], w.VWAP[last]
+	if l.Monthly {
+		bought, sold = w.Close[0], w.Close[last]
+	}
 	for s := range labels {
 		high := w.High[entry][s]
-		if w.Volume[entry][s] == 0 || high == w.Low[entry][s] && high > w.PreClose[entry][s] {
-			labels[s] = math.NaN()
-		} else {
-			labels[s] = w.VWAP[l.Lag()][s]/w.VWAP[entry][s] - 1
+		if sealed := high == w.Low[entry][s] && high > w.PreClose[entry][s]; w.Volume[entry][s] != 0 && !sealed {
+			labels[s] = sold[s]/bought[s] - 1
 		}
 	}
 	return labels, nil

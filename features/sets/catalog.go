@@ -31,12 +31,15 @@ var builtInFiles embed.FS
 
 // builtIn makes each set when it is first wanted, since most commands want few or none.
 var builtIn = map[string]func() features.Set{
-	"window30":    func() features.Set { return window30.Set{} },
-	styles.Name:   func() features.Set { return styles.Set{} },
-	"alpha158":    fromFormulas("alpha158"),
-	"factors70":   fromFormulas("factors70"),
-	"forest18":    fromFormulas("forest18"),
-	"pricevolume": fromFormulas("pricevolume"),
+	"bars30":       fromFormulas("bars30"),
+	"behaviour":    fromFormulas("behaviour"),
+	"price_styles": fromFormulas("price_styles"),
+	"window30":     func() features.Set { return window30.Set{} },
+	styles.Name:    func() features.Set { return styles.Set{} },
+	"alpha158":     fromFormulas("alpha158"),
+	"factors70":    fromFormulas("factors70"),
+	"forest18":     fromFormulas("forest18"),
+	"pricevolume":  fromFormulas("pricevolume"),
 }
 
 func fromFormulas(name string) func() features.Set {
@@ -59,6 +62,7 @@ func Load(dir string, settings config.Features) (*Catalog, error) {
 	daily, minute, both := signature.New(settings.Signature)
 	for _, set := range []features.Set{
 		daily, minute, both, marketstate.NewReturns(settings.MarketState), marketstate.NewIndicators(settings.MarketState),
+		marketstate.NewRegimes(settings.MarketState),
 	} {
 		c.own[set.Describe().Name] = set
 	}

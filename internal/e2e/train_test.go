@@ -38,7 +38,7 @@ func TestAModelTrainedBesideServeFindsThePlantedEffectAndServesTheNextDay(t *tes
 	desk.Settings.Signals = map[string]config.Signal{config.DefaultSignal: config.NewSignal("mlp")}
 	// A feature set of the user's own, with no Go.
 	must.Do(os.WriteFile(filepath.Join(desk.Dir, "features.yaml"), []byte(ownSet), 0o600))
-	desk.Settings.Train.Models["mlp"] = config.Model{Kind: "mlp", Features: "mine", Label: "return10"}
+	desk.Settings.Train.Models["mlp"] = config.NewModel("mlp", "mine")
 	desk.Settings.Train.Seeds, desk.Settings.Train.Every, desk.Settings.Train.ValidationDays = 2, 2, 30
 	feed, engine := desk.Feed(true), desk.Serve()
 	finalOf := func(day market.Date) *run.Run {

@@ -1,74 +1,171 @@
 package train
 
 import (
-	"bufio"
+	"context"
 	"errors"
-	"math"
+	"fmt"
+	"maps"
 	"os"
+	"path/filepath"
+	"slices"
 
-	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/apache/arrow-go/v18/arrow/array"
-	"github.com/apache/arrow-go/v18/arrow/ipc"
-	"github.com/apache/arrow-go/v18/arrow/memory"
+	"github.com/zeebo/xxh3"
 
+	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/crosssection"
+	"github.com/dailyalpha/dailyalpha/engine"
 	"github.com/dailyalpha/dailyalpha/features"
+	"github.com/dailyalpha/dailyalpha/features/label"
 	"github.com/dailyalpha/dailyalpha/market"
+	"github.com/dailyalpha/dailyalpha/service"
+	"github.com/dailyalpha/dailyalpha/trainer"
 )
 
-// examplesFile is an Arrow file for the trainer, with a record batch for each of its days.
-type examplesFile struct {
-	path    string
-	days    market.Calendar
-	written int
-	schema  *arrow.Schema
-	file    *os.File
-	buffer  *bufio.Writer
-	writer  *ipc.FileWriter
+// Examples keeps the engine's features and labels on disk for the trainer, a file for each set or label and day.
+// A file is named by a hash of all that decides it, so models and folds share it, and one that exists is never stale.
+type Examples struct {
+	Dir      string
+	History  *service.History
+	Universe config.Universe
+	Watcher
+
+	sets   map[features.Set]files
+	labels map[label.Label]files
 }
 
-func createExamples(path string, days market.Calendar, set features.Description) (*examplesFile, error) {
-	file, err := os.Create(path)
-	if err != nil {
-		return nil, err
+// files holds the days that are wanted. A day's path stays empty if the history cannot give it.
+type files map[market.Date]string
+
+// Want asks for all that a model needs on some days.
+func (e *Examples) Want(r *Recipe, days ...market.Date) {
+	for _, set := range r.Sets {
+		e.sets = want(e.sets, set, days)
 	}
-	e := &examplesFile{path: path, days: days, file: file, buffer: bufio.NewWriter(file)}
-	e.schema = arrow.NewSchema([]arrow.Field{
-		{Name: set.Name, Type: arrow.FixedSizeListOf(int32(len(set.Columns)), arrow.PrimitiveTypes.Float32)},
-		{Name: "target", Type: arrow.PrimitiveTypes.Float32},
-	}, nil)
-	e.writer, err = ipc.NewFileWriter(e.buffer, ipc.WithSchema(e.schema))
-	return e, err
+	e.labels = want(e.labels, r.Label, days)
 }
 
-// add writes the stocks that have a label, with its Gaussian rank as their target.
-func (e *examplesFile) add(values []float32, labels []float64) error {
-	width := len(values) / len(labels)
-	kept, targets := make([]float32, 0, len(values)), make([]float64, 0, len(labels))
-	for s, label := range labels {
-		if !math.IsNaN(label) {
-			kept, targets = append(kept, values[s*width:(s+1)*width]...), append(targets, label)
+func want[K comparable](wanted map[K]files, key K, days market.Calendar) map[K]files {
+	if wanted == nil {
+		wanted = map[K]files{}
+	}
+	if wanted[key] == nil {
+		wanted[key] = files{}
+	}
+	for _, day := range days {
+		wanted[key][day] = ""
+	}
+	return wanted
+}
+
+// Prepare writes the wanted files that do not exist yet. Days that cross a gap in the history are left out, and counted.
+func (e *Examples) Prepare(ctx context.Context) error {
+	done, total := 0, 0
+	for _, days := range slices.Concat(slices.Collect(maps.Values(e.sets)), slices.Collect(maps.Values(e.labels))) {
+		total += len(days)
+	}
+	step := func() {
+		done++
+		e.progress("preparing examples", done, total)
+	}
+	for set, days := range e.sets {
+		if err := e.prepareSet(ctx, set, days, step); err != nil {
+			return err
 		}
 	}
-	if _, deviation := crosssection.MeanDeviation(targets); deviation == 0 {
-		return nil
+	for of, days := range e.labels {
+		if err := e.prepareLabel(ctx, of, days, step); err != nil {
+			return err
+		}
 	}
-	crosssection.GaussianRank(targets)
-	narrowed := make([]float32, len(targets))
-	for s, target := range targets {
-		narrowed[s] = float32(target)
-	}
-	list := array.NewData(e.schema.Field(0).Type, len(targets), []*memory.Buffer{nil}, []arrow.ArrayData{floatData(kept)}, 0, 0)
-	columns := []arrow.Array{array.MakeFromData(list), array.MakeFromData(floatData(narrowed))}
-	e.written++
-	return e.writer.Write(array.NewRecordBatch(e.schema, columns, int64(len(targets))))
+	return nil
 }
 
-func floatData(values []float32) arrow.ArrayData {
-	buffers := []*memory.Buffer{nil, memory.NewBufferBytes(arrow.Float32Traits.CastToBytes(values))}
-	return array.NewData(arrow.PrimitiveTypes.Float32, len(values), buffers, nil, 0, 0)
+func (e *Examples) prepareSet(ctx context.Context, set features.Set, days files, step func()) error {
+	d := set.Describe()
+	source := func(u features.Universe) (uint64, error) {
+		return engine.SourceOf(e.History.Panel, u.Date, xxh3.HashStringSeed(d.Fingerprint, u.Digest), set)
+	}
+	return e.fill(d.Name, days, step, source, func(sweep *service.Sweep, write writer) error {
+		return sweep.Features(ctx, set, 0, func(u features.Universe, values features.Values) error {
+			return write(u.Date, values.Data, len(d.Columns))
+		})
+	})
 }
 
-func (e *examplesFile) close() error {
-	return errors.Join(e.writer.Close(), e.buffer.Flush(), e.file.Close())
+func (e *Examples) prepareLabel(ctx context.Context, of label.Label, days files, step func()) error {
+	source := func(u features.Universe) (uint64, error) { return of.Digest(e.History.Panel, u.Date) ^ u.Digest, nil }
+	return e.fill(of.Name, days, step, source, func(sweep *service.Sweep, write writer) error {
+		return sweep.Universes(ctx, service.Reach{Back: 1, Ahead: of.Lag()}, func(u features.Universe) error {
+			labels, err := of.Compute(e.History.Panel, u)
+			if err != nil {
+				return err
+			}
+			return write(u.Date, Targets(of, labels), 1)
+		})
+	})
+}
+
+// Targets turns a day's labels into what models are fitted to: the class, or else the Gaussian rank. NaN stays NaN.
+func Targets(of label.Label, labels []float64) []float32 {
+	if labels = slices.Clone(labels); !of.Class {
+		crosssection.GaussianRank(labels)
+	}
+	targets := make([]float32, len(labels))
+	for s, value := range labels {
+		targets[s] = float32(value)
+	}
+	return targets
+}
+
+type writer func(day market.Date, values []float32, width int) error
+
+// fill has compute sweep the days whose files are lacking.
+func (e *Examples) fill(name string, days files, step func(), source func(features.Universe) (uint64, error),
+	compute func(*service.Sweep, writer) error,
+) error {
+	dir, dates := filepath.Join(e.Dir, name), slices.Sorted(maps.Keys(days))
+	if err := os.MkdirAll(dir, 0o777); err != nil || len(dates) == 0 {
+		return err
+	}
+	lacking := files{}
+	sweep := &service.Sweep{History: e.History, Universe: e.Universe, From: dates[0], To: last(dates)}
+	sweep.Wanted = func(day market.Date) bool {
+		if _, wanted := days[day]; !wanted {
+			return false
+		}
+		step()
+		u, err := features.UniverseOn(e.History.Panel, day, e.Universe)
+		if err != nil {
+			return true // so that the sweep meets the same error, and counts it
+		}
+		hash, _ := source(u) // likewise
+		lacking[day] = filepath.Join(dir, fmt.Sprintf("%s-%016x.arrow", day, hash))
+		if _, err := os.Stat(lacking[day]); errors.Is(err, os.ErrNotExist) {
+			return true
+		}
+		days[day] = lacking[day]
+		return false
+	}
+	err := compute(sweep, func(day market.Date, values []float32, width int) error {
+		days[day] = lacking[day]
+		return trainer.WriteRows(days[day], values, width)
+	})
+	for _, caveat := range sweep.Caveats() {
+		e.say("%s: %s", name, caveat)
+	}
+	return err
+}
+
+// Files returns the files of those of some days that have all of a model's inputs and its label.
+func (e *Examples) Files(r *Recipe, days market.Calendar) (whole []trainer.Day) {
+	for _, day := range days {
+		example := trainer.Day{Date: day, Target: e.labels[r.Label][day]}
+		for _, set := range r.Sets {
+			example.Inputs = append(example.Inputs, e.sets[set][day])
+		}
+		if example.Target != "" && !slices.Contains(example.Inputs, "") {
+			whole = append(whole, example)
+		}
+	}
+	return whole
 }

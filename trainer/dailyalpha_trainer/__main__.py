@@ -1,4 +1,4 @@
-"""python -m dailyalpha_trainer JOB RESULT: runs the job in one JSON file and writes the outcome to another."""
+"""python -m dailyalpha_trainer JOB OUT RESULT: fits the job in a JSON file into a folder, and writes the outcome."""
 
 import json
 import sys
@@ -10,10 +10,10 @@ from .job import Job, JobError
 from .seed_files import write_seed
 
 
-def run(job: Job) -> dict[str, Any]:
-    """Fit one seed, write its files and return its entry for the manifest."""
+def run(job: Job, out: Path) -> dict[str, Any]:
+    """Fit one seed, write its files and return what the manifest needs."""
     train, validation = map_days(job.train, job.inputs), map_days(job.validation, job.inputs)
-    # Only one of the two libraries is loaded: each is slow to import and brings its own OpenMP.
+    # Only one of the libraries is loaded: each is slow to import and brings its own OpenMP.
     if job.kind == "gbdt":
         from .fit_trees import fit_trees
 
@@ -22,15 +22,13 @@ def run(job: Job) -> dict[str, Any]:
         from .fit_network import fit_network
 
         fitted = fit_network(job, train, validation)
-    job.log(f"kept round {fitted.best_round}, validation RankIC {fitted.validation_rank_ic:.4f}")
-    entry = write_seed(job.out, job.seed, fitted.graph, fitted.predict, job.inputs)
-    return entry | {"validation_rank_ic": fitted.validation_rank_ic, "best_round": fitted.best_round}
+    return write_seed(out, job, fitted)
 
 
-def main(job_file: str, result_file: str) -> int:
+def main(job_file: str, out: str, result_file: str) -> int:
     result: dict[str, Any]
     try:
-        result = {"seed": run(Job.read(Path(job_file)))}
+        result = run(Job.read(Path(job_file)), Path(out))
     except (JobError, OSError) as error:
         result = {"error": str(error)}
     Path(result_file).write_text(json.dumps(result), encoding="utf-8")

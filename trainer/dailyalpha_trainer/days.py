@@ -1,49 +1,55 @@
-"""Reads the engine's Arrow files, one record batch a day, without copying them."""
+"""Reads the engine's Arrow files, one for each input and day, without copying them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
-from .job import Floats, Input, JobError
-
-TARGET = "target"
+from .job import DayFiles, Floats, Input, JobError
 
 
 @dataclass(frozen=True)
 class Day:
-    """One cross-section: for each input an array [stocks, ...shape], and the target [stocks]."""
+    """The stocks of one cross-section that have a target."""
 
-    inputs: list[Floats]
     target: Floats
+    rows: NDArray[np.intp]  # where they are in the mapped arrays, which hold the whole universe
+    mapped: Sequence[tuple[Input, Floats]]
+
+    def inputs(self) -> list[Floats]:
+        """Return a copy of each input: [stocks, ...shape], or [1, ...shape] if it serves the whole day."""
+        return [array.copy() if each.per_day else array[self.rows] for each, array in self.mapped]
+
+    def sample(self, random: np.random.Generator, stocks: int) -> "Day":
+        """Return at most so many of the stocks, or all of them for 0."""
+        if not 0 < stocks < len(self.rows):
+            return self
+        chosen = np.sort(random.choice(len(self.rows), stocks, replace=False))
+        return Day(self.target[chosen], self.rows[chosen], self.mapped)
 
 
-def map_days(path: Path, inputs: Sequence[Input]) -> list[Day]:
-    """Memory-map a file. Days whose targets are all equal have no correlation and are left out."""
-    try:
-        reader = pa.ipc.open_file(pa.memory_map(str(path)))
-    except (OSError, pa.ArrowInvalid) as error:
-        raise JobError(f"{path}: not a readable Arrow file: {error}") from error
-    _check_schema(path, reader.schema, inputs)
-
+def map_days(files: Sequence[DayFiles], inputs: Sequence[Input]) -> list[Day]:
+    """Memory-map days. Those whose targets are all equal have no correlation and are left out."""
     days = []
-    for index in range(reader.num_record_batches):
-        batch = reader.get_batch(index)
-        where = f"{path}: day {index + 1}"
-        target = _finite(f"{where}: {TARGET}", batch.column(TARGET))
-        if len(target) == 0 or target.min() == target.max():
+    for day in files:
+        target = _map(day.target).ravel()
+        rows = np.flatnonzero(~np.isnan(target))
+        if len(np.unique(target[rows])) < 2:
             continue
-        arrays = []
-        for each in inputs:
-            column = batch.column(each.name)
-            if column.null_count:
-                raise JobError(f"{where}: {each.name} has missing rows; leave those stocks out")
-            arrays.append(_finite(f"{where}: {each.name}", column.flatten()).reshape(-1, *each.shape))
-        days.append(Day(arrays, target))
-    if not days:
-        raise JobError(f"{path}: no day has two stocks with different targets; choose a longer period")
+        mapped = []
+        for each, path in zip(inputs, day.inputs, strict=True):
+            array, shape = _map(path), each.batch_shape(len(target))
+            if array.shape != (shape[0], each.width) or not np.isfinite(array).all():
+                raise JobError(f"{path} is not {shape[0]} rows of {each.width} finite values; delete it")
+            mapped.append((each, array.reshape(shape)))
+        days.append(Day(target[rows], rows, mapped))
+    if files and not days:
+        raise JobError(
+            f"no day from {files[0].date} to {files[-1].date} has two stocks with different targets; "
+            "choose a longer period"
+        )
     return days
 
 
@@ -53,21 +59,12 @@ def flatten(arrays: Sequence[Floats]) -> Floats:
     return rows[0] if len(rows) == 1 else np.concatenate(rows, axis=1)
 
 
-def _check_schema(path: Path, schema: pa.Schema, inputs: Sequence[Input]) -> None:
-    wanted = {each.name: pa.list_(pa.float32(), each.width) for each in inputs} | {TARGET: pa.float32()}
-    for name, kind in wanted.items():
-        if name not in schema.names:
-            raise JobError(f"{path}: no column {name}")
-        found = schema.field(name).type
-        # A list's item may have any name, and may or may not be nullable.
-        if pa.types.is_fixed_size_list(found):
-            found = pa.list_(found.value_type, found.list_size)
-        if found != kind:
-            raise JobError(f"{path}: column {name} is {found}, not {kind}")
-
-
-def _finite(where: str, column: pa.Array) -> Floats:
-    values: Floats = column.to_numpy(zero_copy_only=False)  # Copies only to turn nulls into NaN.
-    if not np.isfinite(values).all():
-        raise JobError(f"{where} has values that are missing or not finite; fill them or leave those stocks out")
+def _map(path: str) -> Floats:
+    try:
+        # The mapping outlives the descriptor, of which there are too few for thousands of days.
+        with pa.memory_map(path) as file:
+            rows = pa.ipc.open_file(file).get_batch(0).column(0)
+    except (OSError, pa.ArrowInvalid) as error:
+        raise JobError(f"{path} is not a readable Arrow file ({error}); delete it") from error
+    values: Floats = rows.flatten().to_numpy().reshape(len(rows), rows.type.list_size)
     return values

@@ -8,22 +8,23 @@ import onnx
 import torch
 
 from .job import Input
+from .network import Network
 
 
-def export_network(network: torch.nn.Module, inputs: Sequence[Input]) -> onnx.ModelProto:
+def export_network(network: Network, inputs: Sequence[Input]) -> onnx.ModelProto:
     """Trace a network that is on the CPU. The number of stocks stays open, and GRU layers stay GRU nodes."""
-    names = [each.name for each in inputs]
+    open_ended = [*(each.name for each in inputs if not each.per_day), *network.outputs]
     file = io.BytesIO()
     with warnings.catch_warnings():
         # The tracer warns about GRU's shape checks and batch size; the probes test two other batch sizes.
         warnings.simplefilter("ignore")
         torch.onnx.export(
             network.eval(),
-            tuple(torch.zeros(2, *each.shape) for each in inputs),
+            tuple(torch.zeros(each.batch_shape(2)) for each in inputs),
             file,  # type: ignore[arg-type]
-            input_names=names,
-            output_names=["score"],
-            dynamic_axes={name: {0: "stocks"} for name in [*names, "score"]},
+            input_names=[each.name for each in inputs],
+            output_names=list(network.outputs),
+            dynamic_axes={name: {0: "stocks"} for name in open_ended},
             opset_version=17,
             dynamo=False,
         )

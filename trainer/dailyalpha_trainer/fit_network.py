@@ -1,4 +1,4 @@
-"""The fit loop for networks: one day a batch, keeping the best validation epoch."""
+"""The fit loop for networks, which keeps the best validation epoch, or without validation days the last."""
 
 import copy
 import math
@@ -10,47 +10,39 @@ import numpy as np
 import torch
 
 from .days import Day
+from .descent import Descent
 from .export_network import export_network
+from .factor_vae import FactorVAE
 from .job import Fitted, Floats, Job, JobError
-from .losses import pearson_loss
-from .networks import Network, build
+from .network import Network
+from .rankers import Ranker, build_ranker
 from .stopping import RankIC
+from .vae_variants import Adversarial, Regimes
+
+_VAES = {"vae": FactorVAE, "vae_market": FactorVAE, "vae_adversarial": Adversarial, "vae_regimes": Regimes}
+_FINE_TUNING_RATE = 0.1  # of the job's
+_DAYS_TO_MEASURE_SCALE = 20
 
 
 def fit_network(job: Job, train: Sequence[Day], validation: Sequence[Day]) -> Fitted:
     device = _prepare(job)
-    network = build(job.kind, job.inputs, job.params).to(device)
-    optimiser = torch.optim.AdamW(network.parameters(), lr=job.params["rate"], weight_decay=job.params["weight_decay"])
-    shuffler = np.random.default_rng(job.seed)
-    rank_ic = RankIC(validation)
-
-    best, best_epoch, best_state = -math.inf, 0, {}
-    for epoch in range(1, job.count("epochs") + 1):
-        started = time.monotonic()
-        correlation = _train_epoch(network, optimiser, [train[index] for index in shuffler.permutation(len(train))])
-        figure = rank_ic(predict(network, day.inputs) for day in validation)
-        if not math.isfinite(figure):
-            raise JobError(f"training diverged in epoch {epoch}; lower the parameter rate")
-        job.log(
-            f"epoch {epoch} on {device.type}: training IC {correlation:.4f}, "
-            f"validation RankIC {figure:.4f}, {time.monotonic() - started:.0f} s"
-        )
-        if figure > best:
-            best, best_epoch, best_state = figure, epoch, copy.deepcopy(network.state_dict())
-        elif epoch - best_epoch >= job.count("patience"):
-            break
-
-    network.load_state_dict(best_state)
-    _standardise(network, validation)
-    network.cpu()
-    return Fitted(export_network(network, job.inputs), lambda inputs: predict(network, inputs), best, best_epoch)
+    vae = _VAES.get(job.kind)
+    network: Network = vae(job.inputs, job.params) if vae else build_ranker(job.kind, job.inputs, job.params)
+    best_epoch = _train(job, network.to(device), train, validation)
+    if isinstance(network, Regimes):
+        _fine_tune(job, network, train)
+    if isinstance(network, Ranker):
+        _standardise(network, validation or train[-_DAYS_TO_MEASURE_SCALE:])
+    figure = _rank_ic(network, validation) if validation else 0
+    graph = export_network(network.cpu(), job.inputs)
+    return Fitted(graph, lambda inputs: predict(network, inputs), figure, best_epoch, network.stocks_interact)
 
 
-def predict(network: Network, inputs: Sequence[Floats]) -> Floats:
-    network.eval()
+def predict(network: Network, inputs: Sequence[Floats]) -> list[Floats]:
+    device = next(network.parameters()).device
     with torch.no_grad():
-        score: Floats = network(*(_tensor(network, each) for each in inputs)).cpu().numpy()
-    return score
+        outputs = network.eval()(*(torch.from_numpy(each).to(device) for each in inputs))
+    return [output.cpu().numpy() for output in outputs]
 
 
 def _prepare(job: Job) -> torch.device:
@@ -59,39 +51,56 @@ def _prepare(job: Job) -> torch.device:
     torch.use_deterministic_algorithms(True)
     torch.utils.deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]
     torch.backends.cudnn.allow_tf32 = False
-    torch.set_num_threads(job.threads)
+    torch.set_num_threads(1)
     torch.manual_seed(job.seed)
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
-def _train_epoch(network: Network, optimiser: torch.optim.Optimizer, days: Sequence[Day]) -> float:
-    network.train()
-    total = 0.0
-    for day in days:
-        score = network(*(_tensor(network, each) for each in day.inputs))
-        loss = pearson_loss(score, _tensor(network, day.target))
-        optimiser.zero_grad()
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 3.0)
-        optimiser.step()
-        total -= loss.item()
-    return total / len(days)
+def _train(job: Job, network: Network, train: Sequence[Day], validation: Sequence[Day]) -> int:
+    """Leave the network as the epoch that is kept left it, and return that epoch."""
+    epochs = job.count("epochs")
+    descent = Descent(job, network.turns(), epochs * len(train), job.params["rate"])
+    best, best_epoch, best_state = -math.inf, 0, {}
+    for epoch in range(1, epochs + 1):
+        started = time.monotonic()
+        network.train()
+        loss = descent.run(train)
+        figure = _rank_ic(network, validation) if validation else epoch
+        if not math.isfinite(loss + figure):
+            raise JobError(f"training diverged in epoch {epoch}; lower the parameter rate")
+        validated = f", validation RankIC {figure:.4f}" if validation else ""
+        job.log(f"epoch {epoch}: loss {loss:.4f}{validated}, {time.monotonic() - started:.0f} s")
+        if figure > best:
+            best, best_epoch, best_state = figure, epoch, copy.deepcopy(network.state_dict())
+        elif epoch - best_epoch >= job.count("patience"):
+            break
+    network.load_state_dict(best_state)
+    return best_epoch
 
 
-def _standardise(network: Network, days: Sequence[Day]) -> None:
+def _rank_ic(network: Network, days: Sequence[Day]) -> float:
+    return RankIC(days)(predict(network, day.inputs())[0] for day in days)
+
+
+def _fine_tune(job: Job, network: Regimes, days: Sequence[Day]) -> None:
+    """Give each regime's copy more steps, on days drawn in proportion to that regime's weight."""
+    random, steps = np.random.default_rng(job.seed), job.count("regime_steps")
+    weights = np.array([day.mapped[network.weights_at][1].ravel() for day in days], np.float64)
+    turns = network.split()
+    # Batch norm keeps the statistics of all regimes, or each copy would take its last few days' for the usual ones.
+    network.eval()
+    for turn, weight in zip(turns, weights.T, strict=True):
+        if weight.sum() >= 1:  # a regime that the history hardly has keeps the base model
+            drawn = random.choice(len(days), steps, p=weight / weight.sum())
+            Descent(job, [turn], steps, _FINE_TUNING_RATE * job.params["rate"]).run([days[i] for i in drawn])
+
+
+def _standardise(network: Ranker, days: Sequence[Day]) -> None:
     """Scale the head so that a usual day's scores have mean 0 and deviation 1.
 
     A correlation loss leaves the scale free, and the engine averages seeds: the widest would outvote the rest.
     """
-    scores = [predict(network, day.inputs) for day in days]
-    mean = float(np.mean([score.mean() for score in scores]))
-    deviation = float(np.mean([score.std() for score in scores]))
+    scores = [predict(network, day.inputs())[0] for day in days]
     if all(score.min() == score.max() for score in scores):
         raise JobError("the network gives every stock the same score; check the inputs, or lower the parameter rate")
-    with torch.no_grad():
-        network.head.weight.div_(deviation)
-        network.head.bias.sub_(mean).div_(deviation)
-
-
-def _tensor(network: Network, array: Floats) -> torch.Tensor:
-    return torch.tensor(array, device=network.head.weight.device)
+    network.standardise(float(np.mean([s.mean() for s in scores])), float(np.mean([s.std() for s in scores])))

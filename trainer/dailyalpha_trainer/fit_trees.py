@@ -1,6 +1,7 @@
 """Fits gradient-boosted trees, keeping the number of trees that validates best."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import lightgbm
 import numpy as np
@@ -25,12 +26,30 @@ def fit_trees(job: Job, train: Sequence[Day], validation: Sequence[Day]) -> Fitt
         "lambda_l2": job.params["l2"],
         "use_missing": False,
         "seed": job.seed,
-        "num_threads": job.threads,
+        "num_threads": 1,
         # Left alone, LightGBM picks its histogram layout by timing both, and the result depends on which wins.
         "deterministic": True,
         "force_col_wise": True,
         "verbosity": -1,
     }
+    train_set, trees, figure = _dataset(train, None), job.count("trees"), 0.0
+    if validation:
+        booster, history = _fit_and_validate(job, settings, train_set, validation)
+        trees = booster.best_iteration
+        figure = history[trees - 1]
+    else:
+        booster = lightgbm.train(settings, train_set, num_boost_round=trees)
+    return Fitted(
+        export_trees(booster, job.inputs),
+        lambda inputs: [np.asarray(booster.predict(flatten(inputs), num_threads=1))],
+        figure,
+        trees,
+    )
+
+
+def _fit_and_validate(
+    job: Job, settings: dict[str, Any], train_set: lightgbm.Dataset, validation: Sequence[Day]
+) -> tuple[lightgbm.Booster, list[float]]:
     rank_ic = RankIC(validation)
     day_starts = np.cumsum([len(day.target) for day in validation])[:-1]
     history: list[float] = []
@@ -41,7 +60,6 @@ def fit_trees(job: Job, train: Sequence[Day], validation: Sequence[Day]) -> Fitt
             job.log(f"{len(history)} trees: validation RankIC {history[-1]:.4f}")
         return "rank_ic", history[-1], True
 
-    train_set = _dataset(train, None)
     booster = lightgbm.train(
         settings,
         train_set,
@@ -50,16 +68,11 @@ def fit_trees(job: Job, train: Sequence[Day], validation: Sequence[Day]) -> Fitt
         feval=validate,
         callbacks=[lightgbm.early_stopping(job.count("patience"), verbose=False)],
     )
-    return Fitted(
-        export_trees(booster, job.inputs),
-        lambda inputs: np.asarray(booster.predict(flatten(inputs), num_threads=1)),
-        history[booster.best_iteration - 1],
-        booster.best_iteration,
-    )
+    return booster, history
 
 
 def _dataset(days: Sequence[Day], bins_from: lightgbm.Dataset | None) -> lightgbm.Dataset:
-    # Given a list of arrays, LightGBM bins the mapped pages without first joining them.
+    # Given a list of arrays, LightGBM bins them without first joining them.
     return lightgbm.Dataset(
-        [flatten(day.inputs) for day in days], np.concatenate([day.target for day in days]), reference=bins_from
+        [flatten(day.inputs()) for day in days], np.concatenate([day.target for day in days]), reference=bins_from
     )

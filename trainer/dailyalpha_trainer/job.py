@@ -11,7 +11,8 @@ import onnx
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
-Predictor = Callable[[Sequence[Floats]], NDArray[np.floating]]
+# Takes an array for each input, and gives one for each of the graph's outputs.
+Predictor = Callable[[Sequence[Floats]], Sequence[NDArray[np.floating]]]
 
 
 class JobError(Exception):
@@ -20,14 +21,27 @@ class JobError(Exception):
 
 @dataclass(frozen=True)
 class Input:
-    """One input of a graph. Its shape is that of a single stock."""
+    """One input of a graph. Its shape is that of a single stock, or of the single row that serves a whole day."""
 
     name: str
     shape: tuple[int, ...]
+    per_day: bool = False
 
     @property
     def width(self) -> int:
         return math.prod(self.shape)
+
+    def batch_shape(self, stocks: int) -> tuple[int, ...]:
+        return (1 if self.per_day else stocks, *self.shape)
+
+
+@dataclass(frozen=True)
+class DayFiles:
+    """Where one cross-section lies: a file for each input, and one for the target."""
+
+    date: str
+    inputs: Sequence[str]
+    target: str
 
 
 @dataclass(frozen=True)
@@ -38,10 +52,8 @@ class Job:
     seed: int
     params: dict[str, float]
     inputs: list[Input]
-    train: Path
-    validation: Path
-    out: Path
-    threads: int
+    train: list[DayFiles]
+    validation: list[DayFiles]
 
     @staticmethod
     def read(path: Path) -> "Job":
@@ -50,11 +62,9 @@ class Job:
             kind=raw["kind"],
             seed=raw["seed"],
             params=raw["params"],
-            inputs=[Input(each["name"], tuple(each["shape"])) for each in raw["inputs"]],
-            train=Path(raw["train"]),
-            validation=Path(raw["validation"]),
-            out=Path(raw["out"]),
-            threads=raw["threads"],
+            inputs=[Input(each["name"], tuple(each["shape"]), each.get("per_day", False)) for each in raw["inputs"]],
+            train=[DayFiles(**day) for day in raw["train"]],
+            validation=[DayFiles(**day) for day in raw.get("validation", [])],
         )
 
     def count(self, name: str) -> int:
@@ -71,5 +81,6 @@ class Fitted:
 
     graph: onnx.ModelProto
     predict: Predictor
-    validation_rank_ic: float
+    validation_rank_ic: float  # 0 without validation days
     best_round: int
+    stocks_interact: bool = False

@@ -6,71 +6,86 @@ import numpy as np
 import onnx
 import onnxruntime
 import pytest
-from conftest import WINDOW, planted_days, write_days
+from conftest import INPUTS, MARKET, REGIMES, planted_days
 
 from dailyalpha_trainer.__main__ import run
 from dailyalpha_trainer.days import map_days
 from dailyalpha_trainer.job import JobError
 from dailyalpha_trainer.stopping import RankIC
 
-KINDS = ["mlp", "gbdt", "gru", "agru"]
+KINDS = ["mlp", "gbdt", "gru", "agru", *INPUTS]
 
 
-def graph_scorer(job, entry):
-    session = onnxruntime.InferenceSession(job.out / entry["graph"]["name"])
-    return lambda window: session.run(["score"], {WINDOW.name: window})[0]
+class Graph:
+    def __init__(self, job, out):
+        self.result = run(job, out)
+        self.path = out / self.result["seed"]["graph"]["name"]
+        self.inputs = [each for each in job.inputs if each.name in self.result["inputs"]]
+        self.session = onnxruntime.InferenceSession(self.path)
+
+    def __call__(self, values, output="score"):
+        return self.session.run([output], {each.name: values[each] for each in self.inputs})[0]
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_graph_learns_the_effect_and_matches_its_probes(make_job, kind):
-    job = make_job(kind)
-    entry = run(job)
-    score = graph_scorer(job, entry)
+def test_graph_learns_the_effect_matches_its_probes_and_depends_only_on_the_seed(make_job, tmp_path, kind):
+    graph = Graph(make_job(kind), tmp_path / "a")
 
-    for window, target in planted_days(3, 2):
-        assert np.corrcoef(score(window), target)[0, 1] > 0.7
-    probes = json.loads((job.out / entry["probes"]["name"]).read_text())
+    for values, target in planted_days(3, 2):
+        assert np.corrcoef(graph(values), target)[0, 1] > 0.7
+    probes = json.loads((tmp_path / "a" / graph.result["seed"]["probes"]["name"]).read_text())
     assert len({probe["stocks"] for probe in probes}) == 2
     for probe in probes:
-        window = np.array(probe["inputs"][WINDOW.name], np.float32).reshape(-1, *WINDOW.shape)
-        np.testing.assert_allclose(score(window), probe["score"], rtol=0, atol=1e-5)
+        values = {e: np.array(probe["inputs"][e.name], np.float32).reshape(-1, *e.shape) for e in graph.inputs}
+        for output in graph.result["outputs"]:
+            np.testing.assert_allclose(graph(values, output), probe[output], rtol=0, atol=1e-5)
 
-
-@pytest.mark.parametrize("kind", KINDS)
-def test_the_seed_decides_the_file(make_job, kind):
-    def graph(seed, out):
-        job = make_job(kind, seed, out)
-        return (job.out / run(job)["graph"]["name"]).read_bytes()
-
-    first = graph(1, "a")
-    assert first == graph(1, "b")
-    assert first != graph(2, "c")
+    content = graph.path.read_bytes()
+    assert content == Graph(make_job(kind), tmp_path / "b").path.read_bytes()
+    assert content != Graph(make_job(kind, seed=2), tmp_path / "c").path.read_bytes()
     for private in (sys.prefix, str(Path(__file__).parent.parent), ".py"):
-        assert private.encode() not in first
+        assert private.encode() not in content
 
 
 @pytest.mark.parametrize("kind", ["mlp", "gbdt"])
-def test_the_best_round_is_exported_not_the_last(make_job, kind):
-    job = make_job(kind, rate=0.002) if kind == "mlp" else make_job(kind)
+def test_the_best_round_is_exported_and_without_validation_the_last(make_job, tmp_path, kind):
     # The better the training days are learnt, the worse these score.
-    write_days(job.validation, [(window, -target) for window, target in planted_days(2, 5)])
-    entry = run(job)
+    contrary = [(values, -target) for values, target in planted_days(2, 5)]
+    job = make_job(kind, validation=contrary, rate=0.002 if kind == "mlp" else 0.1)
+    graph = Graph(job, tmp_path)
+    seed = graph.result["seed"]
+    assert seed["best_round"] < job.params["patience"]
+    figure = RankIC(map_days(job.validation, job.inputs))(graph(values) for values, _ in contrary)
+    assert figure == pytest.approx(seed["validation_rank_ic"], abs=1e-4)
 
-    days = map_days(job.validation, job.inputs)
-    score = graph_scorer(job, entry)
-    assert entry["best_round"] < job.params["patience"]
-    assert RankIC(days)(score(day.inputs[0]) for day in days) == pytest.approx(entry["validation_rank_ic"], abs=1e-4)
+    job = make_job(kind, validation=[], anneal=1)
+    assert run(job, tmp_path)["seed"]["best_round"] == job.params["trees" if kind == "gbdt" else "epochs"]
 
 
 @pytest.mark.parametrize("kind", ["gru", "agru"])
-def test_gru_layers_stay_gru_nodes_and_seeds_share_a_scale(make_job, kind):
-    job = make_job(kind)
-    entry = run(job)
-    assert [node.op_type for node in onnx.load(job.out / entry["graph"]["name"]).graph.node].count("GRU") == 2
-    score = graph_scorer(job, entry)
-    assert np.mean([score(window).std() for window, _ in planted_days(2, 5)]) == pytest.approx(1, abs=1e-4)
+def test_gru_layers_stay_gru_nodes_and_seeds_share_a_scale(make_job, tmp_path, kind):
+    graph = Graph(make_job(kind), tmp_path)
+    assert [node.op_type for node in onnx.load(graph.path).graph.node].count("GRU") == 2
+    assert np.mean([graph(values).std() for values, _ in planted_days(2, 5)]) == pytest.approx(1, abs=1e-4)
 
 
-def test_trees_without_a_split_are_refused(make_job):
+def test_the_predicted_deviation_is_near_the_error(make_job, tmp_path):
+    graph = Graph(make_job("vae", epochs=8, anneal=1), tmp_path)
+    errors = [(target - graph(values)) / graph(values, "deviation") for values, target in planted_days(3, 5)]
+    assert 0.5 < np.concatenate(errors).std() < 1.5
+
+
+@pytest.mark.parametrize(("kind", "of_day"), [("vae_market", MARKET), ("vae_regimes", REGIMES)])
+def test_the_market_moves_the_variants_that_read_it(make_job, tmp_path, kind, of_day):
+    graph = Graph(make_job(kind), tmp_path)
+    (values, _), (other, _) = planted_days(3, 2)
+    assert np.abs(graph(values) - graph(values | {of_day: other[of_day]})).max() > 1e-4
+
+
+def test_the_adversarial_variant_scores_without_the_market(make_job, tmp_path):
+    assert run(make_job("vae_adversarial", epochs=1), tmp_path)["inputs"] == ["window", "styles"]
+
+
+def test_trees_without_a_split_are_refused(make_job, tmp_path):
     with pytest.raises(JobError, match="min_leaf"):
-        run(make_job("gbdt", min_leaf=100_000))
+        run(make_job("gbdt", min_leaf=100_000), tmp_path)

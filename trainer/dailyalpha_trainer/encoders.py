@@ -1,53 +1,53 @@
-"""The networks. Each takes one tensor [stocks, ...shape] an input and gives scores [stocks]."""
+"""Encoders of single stocks. Each takes some tensors [stocks, ...shape] and gives [stocks, width]."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
 
-from .job import Input
 from .recurrence import states_of
 
 
-class Network(nn.Module):
-    """An encoding of each stock under a linear head."""
-
-    head: nn.Linear
-
-    def encode(self, inputs: Sequence[Tensor]) -> Tensor:
-        raise NotImplementedError
-
-    def forward(self, *inputs: Tensor) -> Tensor:
-        score: Tensor = self.head(self.encode(inputs))
-        return score.reshape(-1)
-
-
-class MLP(Network):
+class Dense(nn.Module):
     """Dense layers over the flattened inputs, with batch norm before each activation."""
 
-    def __init__(self, width: int, hidden: int, layers: int, dropout: float) -> None:
+    def __init__(self, inputs: int, hidden: int, layers: int, dropout: float) -> None:
         super().__init__()
-        self.body = nn.Sequential()
+        self.body, self.width = nn.Sequential(), hidden
         for layer in range(layers):
-            dense = nn.Linear(hidden if layer else width, hidden, bias=False)
+            dense = nn.Linear(hidden if layer else inputs, hidden, bias=False)
             self.body.extend([dense, nn.BatchNorm1d(hidden), nn.ReLU(), nn.Dropout(dropout)])
-        self.head = nn.Linear(hidden, 1)
 
-    def encode(self, inputs: Sequence[Tensor]) -> Tensor:
+    def forward(self, inputs: Sequence[Tensor]) -> Tensor:
         encoded: Tensor = self.body(_join([each.flatten(1) for each in inputs]))
         return encoded
 
 
-class GRU(Network):
+class Residual(nn.Module):
+    """A dense layer over the flattened inputs, and blocks that each add to it."""
+
+    def __init__(self, inputs: int, hidden: int, layers: int, dropout: float) -> None:
+        super().__init__()
+        self.entry, self.width = Dense(inputs, hidden, 1, dropout), hidden
+        self.blocks = nn.ModuleList(Dense(hidden, hidden, 1, dropout) for _ in range(layers))
+
+    def forward(self, inputs: Sequence[Tensor]) -> Tensor:
+        encoded: Tensor = self.entry(inputs)
+        for block in self.blocks:
+            encoded = encoded + block([encoded])
+        return encoded
+
+
+class GRU(nn.Module):
     """The last state of a GRU over inputs [stocks, steps, channels], oldest step first."""
 
     def __init__(self, channels: int, hidden: int, layers: int, dropout: float) -> None:
         super().__init__()
         self.gru = nn.GRU(channels, hidden, layers, batch_first=True, dropout=dropout if layers > 1 else 0)
         self.dropout = nn.Dropout(dropout)
-        self.head = nn.Linear(hidden, 1)
+        self.width = hidden
 
-    def encode(self, inputs: Sequence[Tensor]) -> Tensor:
+    def forward(self, inputs: Sequence[Tensor]) -> Tensor:
         sequences = _join(inputs)
         # Only the fit takes the quicker way. Validation, probes and export see PyTorch's own GRU.
         if self.training and sequences.is_cpu:
@@ -72,7 +72,7 @@ class AGRU(GRU):
     def __init__(self, channels: int, hidden: int, layers: int, dropout: float) -> None:
         super().__init__(channels, hidden, layers, dropout)
         self.attention = nn.Sequential(nn.Linear(hidden, hidden), nn.Tanh(), nn.Linear(hidden, 1, bias=False))
-        self.head = nn.Linear(2 * hidden, 1)
+        self.width = 2 * hidden
 
     def pool(self, states: Tensor) -> Tensor:
         weights = torch.softmax(self.attention(states), dim=1)
@@ -84,14 +84,6 @@ class AGRU(GRU):
         keys = torch.baddbmm(b[:, None], w.expand(steps, -1, -1), states).tanh_()
         weights = torch.softmax(torch.bmm(v.expand(steps, -1, -1), keys), dim=0)
         return torch.cat([(weights * states).sum(dim=0), states[-1]])
-
-
-def build(kind: str, inputs: Sequence[Input], params: Mapping[str, float]) -> Network:
-    """Return a new network, initialised from PyTorch's global generator."""
-    size = int(params["hidden"]), int(params["layers"]), params["dropout"]
-    if kind == "mlp":
-        return MLP(sum(each.width for each in inputs), *size)
-    return {"gru": GRU, "agru": AGRU}[kind](sum(each.shape[-1] for each in inputs), *size)
 
 
 def _join(tensors: Sequence[Tensor]) -> Tensor:

@@ -1,0 +1,16 @@
+package config
+
+// builtInModels returns the models that can be trained without any settings.
+func builtInModels() map[string]Model {
+	models := map[string]Model{}
+	for _, kind := range []string{"mlp", "gbdt", "gru", "agru"} {
+		models[kind] = newModel(kind)
+	}
+	return models
+}
+
+// IsBuiltInModel reports whether a model is defined without any settings.
+func IsBuiltInModel(name string) bool {
+	_, found := builtInModels()[name]
+	return found
+}
