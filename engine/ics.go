@@ -29,7 +29,7 @@ func (s *Scorer) standings(p *panel.Panel, signal Signal, models []string, known
 	history, whole := make([][]float64, len(models)), true
 	for _, u := range universes {
 		s.trace.data = mix(s.trace.data, u.Digest)
-		opinions, ics, err := s.icsOn(p, u, signal.label, models)
+		opinions, ics, err := s.icsOn(p, u, signal.label, models, days)
 		if err != nil {
 			return nil, false, err
 		}
@@ -46,14 +46,14 @@ func (s *Scorer) standings(p *panel.Panel, signal Signal, models []string, known
 }
 
 // icsOn returns each model's IC for a day, by the version that was valid then, or NaN.
-func (s *Scorer) icsOn(p *panel.Panel, u features.Universe, by label.Label, models []string) (opinions []opinion, ics []float64, err error) {
+func (s *Scorer) icsOn(p *panel.Panel, u features.Universe, by label.Label, models []string, expected market.Calendar) (opinions []opinion, ics []float64, err error) {
 	// Old versions are loaded only if the caches cannot answer for them.
 	for _, load := range []bool{false, true} {
 		if opinions, err = s.choose(models, u.Date, load); err != nil {
 			return nil, nil, err
 		}
 		ics = slices.Repeat([]float64{math.NaN()}, len(models))
-		if len(u.Symbols) == 0 || s.measure(p, u, by, opinions, ics) {
+		if len(u.Symbols) == 0 || s.measure(p, u, by, opinions, ics, expected) {
 			break
 		}
 	}
@@ -61,7 +61,7 @@ func (s *Scorer) icsOn(p *panel.Panel, u features.Universe, by label.Label, mode
 }
 
 // measure fills in the ICs that can be had. It reports false if it needs a version that is not loaded.
-func (s *Scorer) measure(p *panel.Panel, u features.Universe, by label.Label, opinions []opinion, ics []float64) bool {
+func (s *Scorer) measure(p *panel.Panel, u features.Universe, by label.Label, opinions []opinion, ics []float64, expected market.Calendar) bool {
 	s.identify(p, u, opinions)
 	outcome := by.Digest(p, u.Date)
 	key := func(o opinion) aggregate.ICKey { return aggregate.ICKey{Model: o.model, Label: by.Name, Date: u.Date} }
@@ -86,7 +86,7 @@ func (s *Scorer) measure(p *panel.Panel, u features.Universe, by label.Label, op
 	if err != nil {
 		return true
 	}
-	s.form(p, u, needed)
+	s.form(p, u, needed, expected)
 	parallel.Do(len(needed), func(i int) {
 		if needed[i].err == nil {
 			ics[places[i]] = crosssection.Spearman(needed[i].scores, labels)
@@ -121,7 +121,7 @@ func (s *Scorer) Prepare(p *panel.Panel, signal Signal, day market.Date) {
 			return
 		}
 		if s.identify(p, u, opinions); !slices.ContainsFunc(opinions, func(o opinion) bool { return s.needsLoading(o, u.Date) }) {
-			s.form(p, u, opinions)
+			s.form(p, u, opinions, nil)
 			return
 		}
 	}

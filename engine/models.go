@@ -83,6 +83,9 @@ func (s *Scorer) voters(signal Signal, day market.Date) ([]opinion, error) {
 	return opinions, err
 }
 
+// ErrTooEarly marks the error of a signal whose models are all valid only from later days.
+var ErrTooEarly = errors.New("no model may score")
+
 // noModelError explains why none of a signal's models gave scores.
 func noModelError(signal Signal, day market.Date, opinions []opinion) error {
 	earliest := market.MaxDate
@@ -100,5 +103,5 @@ func noModelError(signal Signal, day market.Date, opinions []opinion) error {
 	if earliest == market.MaxDate {
 		return fmt.Errorf(`no model may score %s: %v have no version; train them with "dailyalpha train"`, day, signal.Models)
 	}
-	return fmt.Errorf(`no model may score %s: the earliest is valid from %s; train an earlier one with "dailyalpha train"`, day, earliest)
+	return fmt.Errorf(`%w %s: the earliest is valid from %s; train an earlier one with "dailyalpha train"`, ErrTooEarly, day, earliest)
 }

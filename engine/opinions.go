@@ -94,7 +94,7 @@ func mix(hash, more uint64) uint64 {
 }
 
 // form fills in identified opinions. Each feature set is computed once, and the models run side by side.
-func (s *Scorer) form(p *panel.Panel, u features.Universe, opinions []opinion) {
+func (s *Scorer) form(p *panel.Panel, u features.Universe, opinions []opinion, expected market.Calendar) {
 	computed := map[string]func() (features.Values, error){}
 	var running sync.WaitGroup
 	for i := range opinions {
@@ -111,7 +111,8 @@ func (s *Scorer) form(p *panel.Panel, u features.Universe, opinions []opinion) {
 		for j, set := range o.version.sets {
 			name := set.Describe().Name
 			if computed[name] == nil {
-				computed[name] = sync.OnceValues(func() (features.Values, error) { return features.ComputeOne(set, p, u) })
+				ahead := s.aheadOf(set)
+				computed[name] = sync.OnceValues(func() (features.Values, error) { return ahead.compute(p, u, s.Universe, expected) })
 			}
 			inputs[j] = computed[name]
 		}

@@ -23,7 +23,10 @@ type Scorer struct {
 	Provider string
 	// Arithmetic names whatever, beside a bundle and its inputs, decides the bits of a prediction.
 	Arithmetic string
+	// Expected are the days whose finals will be asked for, in order. Knowing them only saves time.
+	Expected market.Calendar
 
+	ahead      map[features.Set]*ahead
 	remembered map[opinionKey]opinion
 	// trace hashes the universes and bundles that the run under way has used.
 	trace struct{ data, models uint64 }
@@ -60,7 +63,7 @@ func (s *Scorer) Score(view View, signal Signal) (*run.Run, error) {
 	s.trace.data, s.trace.models = u.Digest, 0
 	s.traceModels(opinions)
 	s.identify(p, u, opinions)
-	s.form(p, u, opinions)
+	s.form(p, u, opinions, s.Expected)
 	if !slices.ContainsFunc(opinions, opinion.counts) {
 		return nil, noModelError(signal, day, opinions)
 	}

@@ -54,3 +54,9 @@ func ComputeOne(set Set, p *panel.Panel, universe Universe) (Values, error) {
 	}
 	return values[0], nil
 }
+
+// DaysAtATime returns how many days to compute in one call, where they share work, without taking much memory.
+func DaysAtATime(set Set, stocks int) int {
+	const values = 32 << 20
+	return max(1, values/(stocks*len(set.Describe().Columns)))
+}

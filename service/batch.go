@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -23,6 +24,10 @@ type Batch struct {
 	Signals []string
 	// Committed is told of each month's runs once they are stored.
 	Committed func([]*run.Run)
+	// Progress is told before each month how many of the calendar days are done.
+	Progress func(done, total int)
+	// TooEarly is told of a signal that was not asked for by name and has no model yet on a day when others have.
+	TooEarly func(signal string, day market.Date)
 }
 
 // Run scores, stores and delivers a month at a time. It stops at the first day that fails, and keeps the days before.
@@ -57,7 +62,9 @@ func (b Batch) Run(ctx context.Context) error {
 	scored := 0
 	err = history.Walk(ctx, from, to, reach, func(days market.Calendar) error {
 		<-loaded
-		scored += len(days)
+		if scored += len(days); b.Progress != nil && len(days) > 0 {
+			b.Progress(int(days[0]-from), int(to-from)+1)
+		}
 		return b.scoreMonth(ctx, s, history, days, signals)
 	})
 	if err == nil && scored == 0 {
@@ -134,10 +141,11 @@ func (b Batch) scoreMonth(ctx context.Context, s *scoring, history *History, day
 }
 
 func (b Batch) stage(tx *store.Tx, s *scoring, history *History, days market.Calendar, signals []engine.Signal) (runs []*run.Run, err error) {
+	s.Expected = days
 	for _, day := range days {
 		view, today := engine.AtClose(history.Panel, day), signals
 		if len(b.Signals) == 0 {
-			today = slices.Concat(signals, s.shadows(day))
+			today = slices.Concat(b.begun(s, signals, day), s.shadows(day))
 		}
 		for _, signal := range today {
 			r, err := s.Score(view, signal)
@@ -151,4 +159,25 @@ func (b Batch) stage(tx *store.Tx, s *scoring, history *History, days market.Cal
 		}
 	}
 	return runs, nil
+}
+
+// begun leaves out the signals whose models are all valid only later. If that is all of them, scoring gives the error.
+func (b Batch) begun(s *scoring, signals []engine.Signal, day market.Date) (begun []engine.Signal) {
+	var early []string
+	for _, signal := range signals {
+		if errors.Is(s.CheckModels(signal, day), engine.ErrTooEarly) {
+			early = append(early, signal.Name)
+		} else {
+			begun = append(begun, signal)
+		}
+	}
+	if len(begun) == 0 {
+		return signals
+	}
+	for _, name := range early {
+		if b.TooEarly != nil {
+			b.TooEarly(name, day)
+		}
+	}
+	return begun
 }

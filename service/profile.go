@@ -41,7 +41,11 @@ func (s Setup) ProfileBundle(ctx context.Context, dir string) error {
 }
 
 func (s Setup) profile(ctx context.Context, version *engine.Version) (*bundle.Profile, error) {
-	sweep, err := s.sweepOfFewDays(ctx, version.Training.ValidationFrom, version.Training.ValidationTo)
+	from, to := version.Training.ValidationFrom, version.Training.ValidationTo
+	if to == 0 { // then the last year that it was trained on
+		from, to = max(version.Training.From, version.Training.To-365), version.Training.To
+	}
+	sweep, err := s.sweepOfFewDays(ctx, from, to)
 	if err != nil {
 		return nil, err
 	}

@@ -15,12 +15,8 @@ import (
 	"github.com/dailyalpha/dailyalpha/market/run"
 )
 
-const (
-	// valuesAtATime bounds the features that are computed in one call. Sets share work between the days of a call.
-	valuesAtATime = 32 << 20
-	// caveatsPerReason is how many details of one reason are kept, as most differ by day. Every absent input is named.
-	caveatsPerReason = 3
-)
+// caveatsPerReason is how many details of one reason are kept, as most differ by day. Every absent input is named.
+const caveatsPerReason = 3
 
 // Sweep goes through a history's days for exports and training. Days for which the history is incomplete are left
 // out, and it keeps what there is to say of those and of the rest.
@@ -51,7 +47,7 @@ func (s *Sweep) Features(ctx context.Context, set features.Set, ahead int, visit
 	reach := ReachOf(engine.NeedsOfSet(set))
 	reach.Ahead = ahead
 	return s.months(ctx, reach, func(month []features.Universe) error {
-		for batch := range slices.Chunk(month, max(1, valuesAtATime/(len(month[0].Symbols)*len(set.Describe().Columns)))) {
+		for batch := range slices.Chunk(month, features.DaysAtATime(set, len(month[0].Symbols))) {
 			if err := cmp.Or(ctx.Err(), s.compute(set, batch, visit)); err != nil {
 				return err
 			}

@@ -34,6 +34,7 @@ func (setup Setup) ScoreUnpublished(ctx context.Context, name string, days marke
 		if err := history.Cover(month[0], month[len(month)-1], reach); err != nil {
 			return err
 		}
+		s.Expected = month
 		for _, day := range month {
 			if err := ctx.Err(); err != nil {
 				return err

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/run"
 	"github.com/dailyalpha/dailyalpha/service"
 )
@@ -30,9 +31,19 @@ func (a *app) scoreCommand() *cobra.Command {
 			}
 			defer servers.close()
 			var latest []*run.Run
+			bar, early := newProgress("scoring days"), map[string]bool{}
+			defer bar.clear()
 			err = service.Batch{
-				Setup: setup, Sinks: servers.sinks, From: span.from, To: span.to, Signals: signals,
+				Setup: setup, Sinks: servers.sinks, From: span.from, To: span.to, Signals: signals, Progress: bar.report,
+				TooEarly: func(signal string, day market.Date) {
+					if !early[signal] {
+						early[signal] = true
+						bar.clear()
+						say(cmd, "%s has no model for %s, and is left out until it has", signal, day)
+					}
+				},
 				Committed: func(runs []*run.Run) {
+					bar.clear()
 					for _, r := range runs {
 						printRunLine(cmd, r)
 					}

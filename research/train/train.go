@@ -117,7 +117,7 @@ func (b *Bench) makeVersion(ctx context.Context, v version, finished *tally) err
 			return nil
 		}
 	}
-	return b.install(v, params, fits)
+	return b.install(ctx, v, params, fits)
 }
 
 func describeFit(fit Fit, validated bool) string {
@@ -131,7 +131,7 @@ func describeFit(fit Fit, validated bool) string {
 	return text
 }
 
-func (b *Bench) install(v version, params map[string]float64, fits []Fit) (err error) {
+func (b *Bench) install(ctx context.Context, v version, params map[string]float64, fits []Fit) (err error) {
 	dir, err := b.Workspace.TempDir()
 	if err != nil {
 		return err
@@ -139,6 +139,9 @@ func (b *Bench) install(v version, params map[string]float64, fits []Fit) (err e
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	if err := WriteBundle(dir, v.Recipe, v.Fold, params, fits...); err != nil {
 		return err
+	}
+	if err := b.ProfileBundle(ctx, dir); err != nil { // a fault of the bundle's own comes back from AddBundle
+		b.say("%s %s: the dashboard will show no drift for it: %v", v.Name, v.FirstDate, err)
 	}
 	if _, err := b.AddBundle(dir); err != nil {
 		return err
