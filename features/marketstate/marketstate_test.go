@@ -32,7 +32,7 @@ var (
 	quotes    = simulated.Table(dataset.OptionQuotes)
 	settings  = func() config.MarketState {
 		s := config.DefaultFeatures().MarketState
-		s.Days, s.StaleAfter, s.Options.History = window, 2, history
+		s.Days, s.StaleAfter, s.Options.History, s.Margin.Name = window, 2, history, "margin_buy_ratio"
 		return s
 	}()
 	returns, indicators = marketstate.NewReturns(settings), marketstate.NewIndicators(settings)
