@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"engine", "trainer"},
 	{"ingest", "sink", "store", "internal/memfeed"},
 	{"service"},
-	{"monitor", "research"},
+	{"doctor", "monitor", "research"},
 	{"cmd"},
 }
 

@@ -1,0 +1,35 @@
+package trainer
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os/exec"
+	"regexp"
+	"strings"
+	"time"
+)
+
+var packageName = regexp.MustCompile(`(?m)^[A-Za-z][\w.-]*`)
+
+// listLacking prints those of its arguments that are not installed. Importing them would take many seconds.
+const listLacking = `import sys, importlib.metadata as m
+print(*(name for name in sys.argv[1:] if not list(m.distributions(name=name))), sep=", ")`
+
+// CheckPython returns the interpreter to train with, if it runs and has the trainer's packages. It writes nothing.
+func CheckPython(ctx context.Context) (python string, err error) {
+	if python, err = Python(); err != nil {
+		return "", err
+	}
+	command := exec.CommandContext(ctx, python, append([]string{"-B", "-P", "-c", listLacking}, packageName.FindAllString(string(requirements), -1)...)...)
+	command.WaitDelay = time.Second
+	output, err := command.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s does not run as Python 3.11 or later (%w); correct or unset %s, and run %q",
+			python, cmp.Or(ctx.Err(), err), pythonVariable, setupCommand)
+	}
+	if lacking := strings.TrimSpace(string(output)); lacking != "" {
+		return "", fmt.Errorf("%s lacks %s; install them, or unset %s and run %q", python, lacking, pythonVariable, setupCommand)
+	}
+	return python, nil
+}
