@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -15,7 +16,10 @@ import (
 // FileName is the settings file in a workspace.
 const FileName = "dailyalpha.yaml"
 
-const maxFileBytes = 1 << 20
+const (
+	maxFileBytes = 1 << 20
+	maxListItems = 10_000
+)
 
 // Load returns the defaults, changed by the folder's settings file if it has one.
 func Load(dir string) (Settings, error) {
@@ -38,16 +42,29 @@ func Load(dir string) (Settings, error) {
 	if err != nil {
 		return Settings{}, fmt.Errorf("%s: %w", path, err)
 	}
-	// A file is named relative to the settings that name it, wherever the command is run.
-	for _, name := range []*string{
-		&s.Inference.Library, &s.Kafka.SASL.Password.File, &s.Kafka.TLS.CAFile, &s.Kafka.TLS.CertFile, &s.Kafka.TLS.KeyFile,
-		&s.ClickHouse.Password.File, &s.ClickHouse.TLS.CAFile, &s.ClickHouse.TLS.CertFile, &s.ClickHouse.TLS.KeyFile,
-	} {
+	for _, name := range append(filesIn(reflect.ValueOf(&s).Elem()), &s.Inference.Library) {
+		// A file is named relative to the settings that name it, wherever the command is run.
 		if *name != "" && !filepath.IsAbs(*name) {
 			*name = filepath.Join(dir, *name)
 		}
 	}
 	return s, nil
+}
+
+// filesIn returns the files of every secret and every TLS below a struct.
+func filesIn(settings reflect.Value) (names []*string) {
+	switch s := settings.Addr().Interface().(type) {
+	case *Secret:
+		return []*string{&s.File}
+	case *TLS:
+		return []*string{&s.CAFile, &s.CertFile, &s.KeyFile}
+	}
+	for i := range settings.NumField() {
+		if field := settings.Field(i); field.Kind() == reflect.Struct {
+			names = append(names, filesIn(field)...)
+		}
+	}
+	return names
 }
 
 // Parse returns the defaults, changed by the text of a settings file.
@@ -61,11 +78,14 @@ func Parse(text []byte) (Settings, error) {
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return s, nil
 	} else if err != nil {
-		return Settings{}, err
+		return Settings{}, fmt.Errorf("%w; it must be YAML in UTF-8, indented with spaces", err)
 	}
 	var second yaml.Node
 	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || !isNull(second.Content[0])) {
 		return Settings{}, errors.New("settings after a --- line would not be read; remove that line")
+	}
+	if err := CheckExpansion(document.Content[0], maxFileBytes); err != nil {
+		return Settings{}, err
 	}
 	if err := overlay(&s, document.Content[0]); err != nil {
 		return Settings{}, err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
+	"regexp"
 	"strings"
 	"time"
 
@@ -24,8 +25,10 @@ func set(target reflect.Value, node *yaml.Node, path string) error {
 	}
 	kind := target.Kind()
 	switch {
+	case kind == reflect.Slice:
+		return setList(target, node, path)
 	case kind != reflect.Struct && kind != reflect.Map:
-		return setValue(target, node, path)
+		return setValue(target, decimal(target, node), path)
 	case isNull(node): // a heading with everything below it commented out
 		return nil
 	case target.Type() == reflect.TypeFor[Secret]() && node.Kind != yaml.MappingNode:
@@ -56,6 +59,24 @@ func set(target reflect.Value, node *yaml.Node, path string) error {
 		}
 	}
 	return nil
+}
+
+func setList(target reflect.Value, node *yaml.Node, path string) error {
+	err := setValue(target, node, path)
+	if err == nil && target.Len() > maxListItems {
+		return fmt.Errorf("line %d: %s has more than the limit of %d items", node.Line, path, maxListItems)
+	}
+	return err
+}
+
+var zeroPadded = regexp.MustCompile(`^([-+]?)0+([0-9]+)$`)
+
+// decimal takes the leading zeros off a number, since YAML would read 060 as the octal 48.
+func decimal(target reflect.Value, node *yaml.Node) *yaml.Node {
+	if (target.CanInt() || target.CanFloat()) && node.Style == 0 && zeroPadded.MatchString(node.Value) {
+		return &yaml.Node{Kind: yaml.ScalarNode, Line: node.Line, Value: zeroPadded.ReplaceAllString(node.Value, "$1$2")}
+	}
+	return node
 }
 
 func fieldNamed(target reflect.Value, name string) (field reflect.Value, known []string) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// Read returns the password, or "" if the Secret names no place. A file's final line ending is dropped.
+// Read returns the password, or "" if the Secret names no place. A file's byte-order mark and final line ending are dropped.
 // A place that is named but empty is an error, since logging in without the password would only hide the cause.
 func (s Secret) Read() (string, error) {
 	switch {
@@ -27,7 +27,7 @@ func (s Secret) Read() (string, error) {
 		if err != nil {
 			return "", fmt.Errorf("password.file: %w", err)
 		}
-		password := strings.TrimRight(string(content), "\r\n")
+		password := strings.TrimRight(strings.TrimPrefix(string(content), "\ufeff"), "\r\n")
 		if password == "" {
 			return "", fmt.Errorf("password.file: %s is empty; put the password in it", s.File)
 		}

@@ -13,6 +13,8 @@ import (
 	"go.yaml.in/yaml/v3"
 	textunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/dailyalpha/dailyalpha/config"
 )
 
 // file reads YAML nodes strictly, and says where in the text a fault is.
@@ -46,6 +48,9 @@ func open(path string, text []byte) (*file, *yaml.Node, error) {
 			return nil, nil, f.refuse(document.Content[0], "sets after a --- line would not be read; remove that line")
 		default:
 			root = document.Content[0]
+			if err := config.CheckExpansion(root, MaxBytes); err != nil {
+				return nil, nil, fmt.Errorf("%s: %w", path, err)
+			}
 		}
 	}
 }
