@@ -8,7 +8,7 @@ import (
 	"github.com/dailyalpha/dailyalpha/market/run"
 )
 
-func (m *Model) noteAbsences(today *section, someUnseen bool) {
+func (m *Model) noteAbsences(latest *section, someUnseen bool) {
 	note := func(holds bool, caveat string) {
 		if holds {
 			m.Caveats = append(m.Caveats, caveat)
@@ -16,12 +16,12 @@ func (m *Model) noteAbsences(today *section, someUnseen bool) {
 	}
 	absent := slices.DeleteFunc(slices.Clone(styles.Names), func(name string) bool { return slices.Contains(m.Styles, name) })
 	note(len(absent) > 0, "these styles lack their inputs, and are neither limited nor in the risk model: "+strings.Join(absent, ", "))
-	for _, d := range today.Degraded {
+	for _, d := range latest.Degraded {
 		note(d.Reason == run.NoExposures, d.Detail)
 	}
-	note(slices.ContainsFunc(today.Degraded, func(d run.Degradation) bool { return d.Reason == run.BrokenHistory }),
+	note(slices.ContainsFunc(latest.Degraded, func(d run.Degradation) bool { return d.Reason == run.BrokenHistory }),
 		"daily bars seem to be missing from the history behind the styles")
 	note(slices.Contains(m.Industries, Unclassified), "stocks that are not in industries count as one industry, "+Unclassified)
-	note(today.lacksCap, "stocks without share counts weigh as much as the median stock in the risk model's regressions")
-	note(someUnseen, "stocks that have not traded for a year are given average styles")
+	note(latest.lacksCap, "stocks without share counts weigh as much as the median stock in the risk model's regressions")
+	note(someUnseen, "stocks that traded at no month end in the last year are given average styles")
 }

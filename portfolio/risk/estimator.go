@@ -59,7 +59,7 @@ func (e *Estimator) On(p *panel.Panel, day market.Date, symbols []market.Symbol)
 		return nil, panel.Incomplete("too little history for a risk model on %s: it needs daily bars on %d trading days after the end of a month, and has %d; import earlier ones",
 			day, leastDays, len(days))
 	}
-	sections, err := e.sectionsOn(p, append(slices.Compact(slices.Clone(dates)), day))
+	sections, err := e.sectionsOn(p, slices.Compact(append(slices.Clone(dates), styleDate(p, day, dates[len(dates)-1]))))
 	if err != nil {
 		return nil, err
 	}
@@ -70,13 +70,27 @@ func (e *Estimator) On(p *panel.Panel, day market.Date, symbols []market.Symbol)
 		e.regressions[regressed] = history[d]
 	}
 
-	m := expose(p, symbols, sections)
+	m := expose(p, day, symbols, sections)
 	m.Covariance = covariance(m.Industries, m.Styles, history)
 	m.Specific = specificVariances(m, sections[len(sections)-1], history)
 	if len(days) < window {
 		m.Caveats = append(m.Caveats, "the risk model rests on less than a year of returns")
 	}
 	return m, nil
+}
+
+// styleDate returns the date of a day's styles. They move slowly and cost a second to compute, so those of a month's
+// last close hold until the next, unless a desk has supplied later ones.
+func styleDate(p *panel.Panel, day, lastMonthEnd market.Date) market.Date {
+	for since := lastMonthEnd + 1; since <= day; since++ {
+		if p.Day(dataset.Exposures, since).Len() > 0 {
+			return day
+		}
+	}
+	if p.Calendar().NextOpen(day) > day.MonthEnd() {
+		return day
+	}
+	return lastMonthEnd
 }
 
 // sectionsOn returns the section of each date, and forgets the others.

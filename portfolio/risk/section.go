@@ -99,12 +99,12 @@ func classify(p *panel.Panel, date market.Date, symbols []market.Symbol) (names 
 	return names, places
 }
 
-// expose starts a model with the industries and styles of the last section's date. A stock that did not trade then
+// expose starts a model with a day's industries and the last section's styles. A stock that is not in that section
 // takes its styles from the latest section that has it, and is otherwise average.
-func expose(p *panel.Panel, symbols []market.Symbol, sections []*section) *Model {
-	today := sections[len(sections)-1]
-	m := &Model{Symbols: symbols, Styles: today.Names, Exposures: make([][]float64, len(today.Names))}
-	m.Industries, m.Industry = classify(p, today.date, symbols)
+func expose(p *panel.Panel, day market.Date, symbols []market.Symbol, sections []*section) *Model {
+	latest := sections[len(sections)-1]
+	m := &Model{Symbols: symbols, Styles: latest.Names, Exposures: make([][]float64, len(latest.Names))}
+	m.Industries, m.Industry = classify(p, day, symbols)
 	for k := range m.Exposures {
 		m.Exposures[k] = make([]float64, len(symbols))
 	}
@@ -123,6 +123,6 @@ func expose(p *panel.Panel, symbols []market.Symbol, sections []*section) *Model
 			}
 		}
 	}
-	m.noteAbsences(today, slices.Contains(found, false))
+	m.noteAbsences(latest, slices.Contains(found, false))
 	return m
 }

@@ -28,11 +28,11 @@ func (t tally) shrunkTo(prior float64) float64 {
 
 // specificVariances shrinks each stock's exponentially weighted squared residual towards that of the market's stocks
 // of its size. The shorter its history, the more it is like them.
-func specificVariances(m *Model, today *section, history []*regression) []float64 {
+func specificVariances(m *Model, latest *section, history []*regression) []float64 {
 	var all tally
 	var bands [sizeBands]tally
-	sizes := today.style("size")
-	for i, own := range tallies(today.symbols, history) {
+	sizes := latest.style("size")
+	for i, own := range tallies(latest.symbols, history) {
 		all.add(own)
 		bands[band(sizes, i)].add(own)
 	}
