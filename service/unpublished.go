@@ -8,6 +8,7 @@ import (
 	"github.com/dailyalpha/dailyalpha/engine"
 	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/market"
+	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/market/run"
 	"github.com/dailyalpha/dailyalpha/store"
 )
@@ -64,18 +65,31 @@ func (h *History) TradingDays(ctx context.Context, from, to market.Date) (days m
 		return nil, err
 	}
 	from, to = max(from, first), min(to, last)
-	// A calendar without a long gap saves reading the bars.
-	known, previous := slices.Clone(h.Panel.Calendar().Between(from, to)), from
-	if !slices.ContainsFunc(append(known, to), func(day market.Date) bool {
-		gap := day - previous
-		previous = day
-		return gap > panel.QuorumDays
-	}) && len(h.Panel.Calendar().UpTo(from, 1)) > 0 {
-		return known, nil
+	if listed, err := h.calendarLists(from, to); listed || err != nil {
+		return slices.Clone(h.Panel.Calendar().Between(from, to)), err
 	}
 	err = h.Walk(ctx, from, to, Reach{Back: 1}, func(month market.Calendar) error {
 		days = append(days, month...)
 		return nil
 	})
 	return days, err
+}
+
+// calendarLists reports whether the calendar already has every date of the bars, which saves loading them.
+func (h *History) calendarLists(from, to market.Date) (bool, error) {
+	within := store.Piece{Schema: dataset.DailyBars}
+	for _, piece := range h.snapshot.Pieces(dataset.DailyBars) {
+		if piece.Last >= from && piece.First <= to {
+			within.Files = append(within.Files, piece.Files...)
+		}
+	}
+	tables, err := h.snapshot.ReadColumns(within, "date")
+	for _, t := range tables {
+		for _, day := range slices.Compact(t.Ints("date")) {
+			if !h.Panel.Calendar().Has(market.Date(day)) {
+				return false, err
+			}
+		}
+	}
+	return true, err
 }
