@@ -1,4 +1,4 @@
-// Command evaluate checks ICs, group returns and turnover against alphalens-reloaded, and times both from files to answers.
+// Command evaluate checks ICs, group returns and turnover against alphalens-reloaded, and times both.
 // Run it from the repository's root: go run ./bench/evaluate
 //
 // Disagreement is a failure. A missed speed target is only reported, as it depends on the machine and its load.
@@ -15,7 +15,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
-	"runtime/debug"
+	"runtime"
 	"strconv"
 	"syscall"
 	"time"
@@ -26,6 +26,7 @@ import (
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/research/evaluate"
 	"github.com/dailyalpha/dailyalpha/research/scores"
+	"github.com/dailyalpha/dailyalpha/service"
 	"github.com/dailyalpha/dailyalpha/store"
 )
 
@@ -42,13 +43,12 @@ type bench struct {
 // timing is in seconds.
 type timing struct{ Wall, CPU float64 }
 
-// answer is what peer.py leaves. Preparing is the CPU time before alphalens is called.
+// answer is what peer.py leaves. Only Measuring is alphalens's own work.
 type answer struct {
-	timing
-	Preparing float64
-	Rows      int
-	Dates     []market.Date
-	Columns   map[string][]*float64
+	Reading, Labelling, Measuring timing
+	Rows                          int
+	Dates                         []market.Date
+	Columns                       map[string][]*float64
 }
 
 func main() {
@@ -77,7 +77,7 @@ func (b *bench) run(ctx context.Context) (err error) {
 	if err := b.prepare(ctx); err != nil {
 		return err
 	}
-	result, ours, err := b.evaluate(ctx)
+	result, fromFiles, inMemory, err := b.evaluate(ctx)
 	if err != nil {
 		return err
 	}
@@ -85,23 +85,47 @@ func (b *bench) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("%d days, %d rows, %d groups; RankIC %.4f\n", result.Days, result.Rows.Used, groups, result.RankIC)
-	fmt.Printf("dailyalpha  %6.2f s, %6.2f s of CPU\n", ours.Wall, ours.CPU)
-	fmt.Printf("alphalens   %6.2f s, %6.2f s of CPU, of which %.2f s read the files and made labels in pandas\n", theirs.Wall, theirs.CPU, theirs.Preparing)
-	fmt.Printf("ratio       %6.1f×,  %6.1f× in CPU (the goal is 10×)\n", theirs.Wall/ours.Wall, theirs.CPU/ours.CPU)
+	fmt.Printf("%d days, %d rows, %d groups; RankIC %.4f. The goal is 10×.\n", result.Days, result.Rows.Used, groups, result.RankIC)
+	printRatio("labels and statistics, from bars and scores in memory", inMemory, theirs.Labelling, theirs.Measuring)
+	printRatio("the same, with the peer's labels given for nothing", inMemory, theirs.Measuring)
+	printRatio("from Parquet files to answers", fromFiles, theirs.Reading, theirs.Labelling, theirs.Measuring)
 	return compare(result, theirs)
 }
 
-// evaluate does what "dailyalpha evaluate --scores FILE --brief" does.
-func (b *bench) evaluate(ctx context.Context) (*evaluate.Result, timing, error) {
-	debug.FreeOSMemory() // start as a new process would
-	start, cpu := time.Now(), cpuSeconds()
-	set, err := scores.Loader{Settings: config.Default()}.Load(ctx, scores.Source{File: filepath.Join(b.dir, "scores.parquet")})
-	if err != nil {
-		return nil, timing{}, err
+func printRatio(work string, ours timing, steps ...timing) {
+	var theirs timing
+	for _, step := range steps {
+		theirs = timing{theirs.Wall + step.Wall, theirs.CPU + step.CPU}
 	}
-	result, err := evaluate.Run(ctx, b.workspace, set, evaluate.Options{Universe: config.Default().Universe, Groups: groups, Brief: true})
-	return result, timing{time.Since(start).Seconds(), cpuSeconds() - cpu}, err
+	fmt.Printf("%-54s %5.2f s against %5.2f s: %4.1f×; CPU %5.2f s against %5.2f s: %4.1f×\n",
+		work, ours.Wall, theirs.Wall, theirs.Wall/ours.Wall, ours.CPU, theirs.CPU, theirs.CPU/ours.CPU)
+}
+
+// evaluate does what "dailyalpha evaluate --scores FILE --brief" does, and then again with everything read beforehand.
+func (b *bench) evaluate(ctx context.Context) (result *evaluate.Result, fromFiles, inMemory timing, err error) {
+	options := evaluate.Options{Universe: config.Default().Universe, Groups: groups, Brief: true}
+	stop := startClock()
+	set, scoresErr := scores.Loader{Settings: config.Default()}.Load(ctx, scores.Source{File: filepath.Join(b.dir, "scores.parquet")})
+	history, err := service.LoadHistory(b.workspace)
+	if err = errors.Join(scoresErr, err); err != nil {
+		return
+	}
+	if result, err = evaluate.Run(ctx, history, set, options); err != nil {
+		return
+	}
+	fromFiles = stop()
+	if err = history.Cover(from, to, service.Reach{Back: 1}); err != nil {
+		return
+	}
+	stop = startClock()
+	_, err = evaluate.Run(ctx, history, set, options)
+	return result, fromFiles, stop(), err
+}
+
+func startClock() (stop func() timing) {
+	runtime.GC() // of earlier work
+	start, cpu := time.Now(), cpuSeconds()
+	return func() timing { return timing{time.Since(start).Seconds(), cpuSeconds() - cpu} }
 }
 
 func cpuSeconds() float64 {

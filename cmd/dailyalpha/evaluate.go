@@ -9,6 +9,7 @@ import (
 
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/research/evaluate"
+	"github.com/dailyalpha/dailyalpha/service"
 	"github.com/dailyalpha/dailyalpha/store/tablefile"
 )
 
@@ -43,9 +44,13 @@ func (a *app) evaluateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			history, err := service.LoadHistory(a.workspace)
+			if err != nil {
+				return err
+			}
 			bar := newProgress("evaluating")
 			options.Universe, options.Progress = a.settings.Universe, bar.report
-			result, err := evaluate.Run(cmd.Context(), a.workspace, set, options)
+			result, err := evaluate.Run(cmd.Context(), history, set, options)
 			if bar.clear(); err != nil {
 				return err
 			}

@@ -7,7 +7,6 @@ import (
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/crosssection"
 	"github.com/dailyalpha/dailyalpha/features"
-	"github.com/dailyalpha/dailyalpha/features/benchmark"
 	"github.com/dailyalpha/dailyalpha/features/label"
 	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/features/styles"
@@ -76,26 +75,20 @@ func (e *evaluation) measureParts(p *panel.Panel, ahead *label.Ahead, s *section
 		s.day.neutral[1] = e.neutralised(s, v, controls.With(exposures.Columns...))
 		s.measureStyles(v, exposures)
 	}
-	e.measureModels(s, v, among)
-	return errors.Join(e.measureIndices(p, s.day, v, among), e.measureDecay(p, ahead, s, v))
+	e.measureModels(s, v)
+	e.measureIndices(s, v, among)
+	return e.measureDecay(p, ahead, s, v)
 }
 
 // neutralised fits on every scored stock, since which of them can be bought tomorrow is not known today.
 func (e *evaluation) neutralised(s *section, v view, against features.Neutraliser) *measure {
 	residuals := clipped(s.overUniverse())
 	against.Apply(residuals)
-	residuals = features.Pick(residuals, s.used)
-	m := v.measure(ranked(residuals), e.Groups)
-	m.regress(residuals, v.returns, against.Among(s.used))
-	return m
+	return v.measure(ranked(features.Pick(residuals, s.used)), e.Groups)
 }
 
-func (e *evaluation) measureIndices(p *panel.Panel, d *day, v view, controls features.Neutraliser) error {
-	for _, index := range benchmark.All {
-		basket, err := index.Members(p, d.date)
-		if err != nil && !errors.Is(err, panel.ErrHistory) {
-			return err
-		}
+func (e *evaluation) measureIndices(s *section, v view, controls features.Neutraliser) {
+	for _, basket := range s.baskets {
 		places, member := make([]int, 0, len(basket.Symbols)), 0
 		for place, symbol := range v.symbols {
 			if panel.Seek(basket.Symbols, &member, symbol) {
@@ -105,9 +98,8 @@ func (e *evaluation) measureIndices(p *panel.Panel, d *day, v view, controls fea
 		members := v.among(places)
 		m := members.measure(ranked(features.Pick(v.ranks, places)), e.Groups)
 		m.regress(features.Pick(v.scores, places), members.returns, controls.Among(places))
-		d.indices = append(d.indices, indexDay{m, basket.StandIn, err})
+		s.day.indices = append(s.day.indices, indexDay{m, basket.StandIn, basket.absent})
 	}
-	return nil
 }
 
 func (e *evaluation) measureDecay(p *panel.Panel, ahead *label.Ahead, s *section, v view) error {
@@ -139,15 +131,12 @@ func (s *section) measureStyles(v view, exposures styles.Day) {
 	}
 }
 
-func (e *evaluation) measureModels(s *section, v view, controls features.Neutraliser) {
+func (e *evaluation) measureModels(s *section, v view) {
 	s.day.models = map[string]modelDay{}
 	ranks := map[string][]float64{}
 	for _, model := range s.given.Models {
-		own := s.ofUsed(model.Scores)
-		ranks[model.Name] = ranked(own)
-		m := v.measure(ranks[model.Name], e.Groups)
-		m.regress(own, v.returns, controls)
-		s.day.models[model.Name] = modelDay{m, model.Weight, map[string]float64{}}
+		ranks[model.Name] = ranked(s.ofUsed(model.Scores))
+		s.day.models[model.Name] = modelDay{v.measure(ranks[model.Name], e.Groups), model.Weight, map[string]float64{}}
 		for other := range ranks {
 			both := correlation(ranks[model.Name], ranks[other])
 			s.day.models[model.Name].correlations[other], s.day.models[other].correlations[model.Name] = both, both

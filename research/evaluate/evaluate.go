@@ -17,10 +17,8 @@ import (
 	"github.com/dailyalpha/dailyalpha/features/styles"
 	"github.com/dailyalpha/dailyalpha/internal/parallel"
 	"github.com/dailyalpha/dailyalpha/market"
-	"github.com/dailyalpha/dailyalpha/market/run"
 	"github.com/dailyalpha/dailyalpha/research/scores"
 	"github.com/dailyalpha/dailyalpha/service"
-	"github.com/dailyalpha/dailyalpha/store"
 )
 
 // stretch is how many calendar days are loaded and measured together.
@@ -61,7 +59,7 @@ type evaluation struct {
 }
 
 // Run measures scores against a workspace's bars.
-func Run(ctx context.Context, workspace *store.Workspace, set *scores.Set, o Options) (*Result, error) {
+func Run(ctx context.Context, history *service.History, set *scores.Set, o Options) (*Result, error) {
 	of, err := label.Named(cmp.Or(o.Label, set.Label))
 	if err = cmp.Or(o.Check(), err); err != nil {
 		return nil, err
@@ -69,10 +67,7 @@ func Run(ctx context.Context, workspace *store.Workspace, set *scores.Set, o Opt
 	if of.Class { // it would hide the middle 40% of the returns, which nobody knew beforehand
 		of = label.MonthReturn
 	}
-	e := &evaluation{Options: o, label: of, rows: Rows{Given: set.LeftOut.Rows(), LeftOut: slices.Clone(set.LeftOut)}}
-	if e.history, err = service.LoadHistory(workspace); err != nil {
-		return nil, err
-	}
+	e := &evaluation{Options: o, label: of, history: history, rows: Rows{Given: set.LeftOut.Rows(), LeftOut: slices.Clone(set.LeftOut)}}
 	if _, e.lastBar, err = e.history.Span(); err != nil {
 		return nil, err
 	}
@@ -139,21 +134,14 @@ func (e *evaluation) measureAll(ctx context.Context, p *panel.Panel, sections []
 	for i, s := range sections {
 		universes[i] = s.universe
 	}
-	ahead, exposures := label.NewAhead(p, universes, lag), make([]styles.Day, len(sections))
+	ahead := label.NewAhead(p, universes, lag)
 	e.caveats.Note(ahead.Degraded)
-	if e.Styles {
-		computed, err := styles.On(p, universes)
-		switch {
-		case errors.Is(err, panel.ErrHistory):
-			e.caveats.Note([]run.Degradation{{Reason: run.BrokenHistory,
-				Detail: fmt.Sprintf("no styles from %s to %s: %v", universes[0].Date, universes[len(universes)-1].Date, err)}})
-		case err != nil:
-			return err
-		default:
-			exposures = computed
-			last := computed[len(computed)-1].Degraded // every stretch's first days would repeat it, a little changed
-			e.caveats.Note(slices.DeleteFunc(last, func(d run.Degradation) bool { return d.Reason == run.AbsentInput }))
-		}
+	exposures, err := e.exposures(p, universes)
+	if err != nil {
+		return err
+	}
+	if !e.Brief {
+		findMembers(p, sections)
 	}
 	return parallel.Try(len(sections), func(i int) error {
 		s := sections[i]
@@ -161,7 +149,7 @@ func (e *evaluation) measureAll(ctx context.Context, p *panel.Panel, sections []
 			return err
 		}
 		if v := e.measureWhole(p, s); !e.Brief {
-			return e.measureParts(p, ahead, s, v, exposures[i])
+			return e.measureParts(p, ahead, s, v, exposures(i))
 		}
 		return nil
 	})

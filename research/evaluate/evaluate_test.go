@@ -2,7 +2,6 @@ package evaluate
 
 import (
 	"math"
-	"math/rand/v2"
 	"runtime"
 	"slices"
 	"strings"
@@ -10,75 +9,22 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/crosssection"
 	"github.com/dailyalpha/dailyalpha/features"
 	"github.com/dailyalpha/dailyalpha/features/benchmark"
 	"github.com/dailyalpha/dailyalpha/features/label"
-	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/internal/must"
-	"github.com/dailyalpha/dailyalpha/internal/sim"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/research/report"
 	"github.com/dailyalpha/dailyalpha/research/scores"
-	"github.com/dailyalpha/dailyalpha/service"
-	"github.com/dailyalpha/dailyalpha/store"
 )
-
-// desk is a simulated market that spans a new year and two stretches.
-type desk struct {
-	days      market.Calendar
-	panel     *panel.Panel
-	workspace *store.Workspace
-	options   Options
-}
-
-func newDesk(t *testing.T) desk {
-	m := sim.New(sim.Options{Seed: 2, Stocks: 150, Days: 150, Start: market.MustDate("2023-09-01")})
-	d := desk{m.Days, panel.New(), store.Open(t.TempDir()), Options{Universe: config.Default().Universe, Groups: 5}}
-	must.Do(service.Store(d.workspace, m.Until(market.MaxDate)...))
-	for _, table := range m.Until(market.MaxDate) {
-		d.panel.Apply(table)
-	}
-	return d
-}
-
-// scored gives every stock with a bar a score, and two models that are the score and its opposite.
-func (d desk) scored(score func(day market.Date, row int) float64) *scores.Set {
-	set := &scores.Set{Name: "test", Label: label.Return10.Name}
-	for _, date := range d.days {
-		day := scores.Day{Date: date, Symbols: d.panel.Bars(date).Symbols}
-		for row := range day.Symbols {
-			day.Scores = append(day.Scores, score(date, row))
-		}
-		day.Models = []scores.Model{{Name: "a", Weight: 0.75, Scores: day.Scores},
-			{Name: "b", Weight: 0.25, Scores: mapped(day.Scores, func(value float64) float64 { return -value })}}
-		set.Days = append(set.Days, day)
-	}
-	return set
-}
-
-func (d desk) noise() *scores.Set {
-	random := rand.New(rand.NewPCG(3, 4))
-	return d.scored(func(market.Date, int) float64 { return random.Float64() })
-}
-
-// plain returns a day's universe, and its scores, with NaN where there is no label.
-func (d desk) plain(day scores.Day, l label.Label) (u features.Universe, own, labels []float64) {
-	u = must.Get(features.UniverseOn(d.panel, day.Date, d.options.Universe))
-	own, labels = features.Pick(day.Scores, u.Rows), must.Get(l.Compute(d.panel, u))
-	for s := range own {
-		own[s] += 0 * labels[s]
-	}
-	return u, own, labels
-}
 
 func TestEachDayAgreesWithPlainArithmetic(t *testing.T) {
 	d := newDesk(t)
 	set := d.noise()
 	for _, l := range []label.Label{label.Return10, label.Return20} {
 		d.options.Label = l.Name
-		r := must.Get(Run(t.Context(), d.workspace, set, d.options))
+		r := d.run(t, set)
 		if r.Days != len(d.days)-l.Lag() || len(r.Years) != 2 || r.Years[0].Days+r.Years[1].Days != r.Days {
 			t.Fatalf("%s has %d days in %d years", l.Name, r.Days, len(r.Years))
 		}
@@ -102,9 +48,13 @@ func TestEachDayAgreesWithPlainArithmetic(t *testing.T) {
 			}
 		}
 		mean, deviation := crosssection.MeanDeviation(ics)
-		got := []float64{r.RankIC, r.ICIR, r.Universes[0].RankIC, r.Decay[2].RankIC, r.Models[1].RankIC, r.Models[0].Correlations["b"], r.Models[0].Weight}
-		if want := []float64{mean, mean / deviation, crosssection.Mean(inIndex), crosssection.Mean(decayed), -mean, -1, 0.75}; !slices.EqualFunc(got, want, near) {
+		got := []float64{r.RankIC, r.ICIR, r.Universes[0].RankIC, r.Models[1].RankIC, r.Models[0].Correlations["b"], r.Models[0].Weight}
+		if want := []float64{mean, mean / deviation, crosssection.Mean(inIndex), -mean, -1, 0.75}; !slices.EqualFunc(got, want, near) {
 			t.Errorf("%s: got %v, want %v", l.Name, got, want)
+		}
+		// Returns that tie in one window of prices may differ by a rounding in another.
+		if got, want := r.Decay[2].RankIC, crosssection.Mean(decayed); !(math.Abs(got-want) < 1e-5) {
+			t.Errorf("over 3 days got %v, want %v", got, want)
 		}
 		if math.Abs(r.Turnover-0.8) > 0.03 {
 			t.Errorf("a random fifth has the turnover %v", r.Turnover)
@@ -145,20 +95,30 @@ func TestTheRegressionTestIsTheFullLeastSquaresFit(t *testing.T) {
 	inverse.Mul(x.T(), x)
 	must.Do(inverse.Inverse(&inverse))
 	want := slopes.AtVec(0) / math.Sqrt(mat.Dot(&residuals, &residuals)/float64(len(y)-columns)*inverse.At(0, 0))
-	if got := must.Get(Run(t.Context(), d.workspace, set, d.options)).Regression; !near(got.FactorReturn, slopes.AtVec(0)) || !near(got.MeanAbsT, math.Abs(want)) {
+	if got := d.run(t, set).Regression; !near(got.FactorReturn, slopes.AtVec(0)) || !near(got.MeanAbsT, math.Abs(want)) {
 		t.Errorf("got %+v, want the slope %v and t %v", got, slopes.AtVec(0), want)
 	}
 }
 
-func TestAScoreThatIsSizeShowsAsSizeAndNeutralisesToNothing(t *testing.T) {
+func TestAScoreThatIsSizeShowsAsSize(t *testing.T) {
 	d := newDesk(t)
 	d.options.Styles = true
 	set := d.scored(func(day market.Date, row int) float64 { return math.Log(d.panel.MarketCap(day, row)) })
-	set.Days = set.Days[100:110]
-	r := must.Get(Run(t.Context(), d.workspace, set, d.options))
-	if size := r.Styles[0]; size.Name != "size" || !near(size.Correlation, 1) || size.TopExposure < 1 || len(r.Neutralised) != 0 ||
-		!slices.Contains(r.Notes, "on 10 days industry and size explain the scores wholly") {
-		t.Errorf("got %+v, %d neutralised and the notes %q", size, len(r.Neutralised), r.Notes)
+	set.Days = set.Days[101:111] // two weeks from a Monday
+	if size := d.run(t, set).Styles[0]; size.Name != "size" || size.Correlation < 0.98 || !near(size.daily[5], 1) || size.TopExposure < 1 {
+		t.Errorf("got %+v", size)
+	}
+}
+
+func TestAScoreThatIsIndustryNeutralisesToNothing(t *testing.T) {
+	d := newDesk(t)
+	d.days = d.days[:10]
+	set := d.scored(func(day market.Date, row int) float64 {
+		industries, _ := features.Industries(d.panel, day, d.panel.Bars(day).Symbols[:row+1])
+		return float64(industries[row])
+	})
+	if r := d.run(t, set); len(r.Neutralised) != 0 || !slices.Contains(r.Notes, "on 10 days industry and size explain the scores wholly") {
+		t.Errorf("got %d neutralised, and the notes %q", len(r.Neutralised), r.Notes)
 	}
 }
 
@@ -179,7 +139,7 @@ func TestEveryRowIsUsedOrHasAReason(t *testing.T) {
 	for _, day := range set.Days {
 		given += len(day.Symbols)
 	}
-	r := must.Get(Run(t.Context(), d.workspace, set, d.options))
+	r := d.run(t, set)
 	if r.Rows.Given != given || r.Rows.Used+r.Rows.LeftOut.Rows() != given || !near(r.Stocks*float64(r.Days), float64(r.Rows.Used)) {
 		t.Errorf("of %d rows: %+v", given, r.Rows)
 	}
@@ -193,7 +153,7 @@ func TestEveryRowIsUsedOrHasAReason(t *testing.T) {
 func TestAMonthlyLabelIsMeasuredAtMonthEndsOnEveryStock(t *testing.T) {
 	d := newDesk(t)
 	d.options.Label = label.MonthClass.Name
-	r := must.Get(Run(t.Context(), d.workspace, d.noise(), d.options))
+	r := d.run(t, d.noise())
 	if r.Label != label.MonthReturn.Name || r.From != market.MustDate("2023-09-29") || r.track.sleeves != 1 || r.Stocks < 100 ||
 		!near(r.Top5, 12*crosssection.Mean(r.track.top5Excess())) {
 		t.Errorf("%s from %s, %d sleeves, %v stocks", r.Label, r.From, r.track.sleeves, r.Stocks)
@@ -206,7 +166,7 @@ func TestTheNumberOfThreadsChangesNoDigit(t *testing.T) {
 	var outputs [2]strings.Builder
 	for i, threads := range []int{1, 7} {
 		runtime.GOMAXPROCS(threads)
-		r := must.Get(Run(t.Context(), d.workspace, d.noise(), d.options))
+		r := d.run(t, d.noise())
 		must.Do(report.WriteJSON(&outputs[i], r))
 		must.Do(r.Report().WriteHTML(&outputs[i]))
 	}

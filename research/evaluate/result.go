@@ -47,7 +47,7 @@ type Stats struct {
 	Excess     Performance `json:"top_excess"`
 	LongShort  Performance `json:"long_short"`
 	Turnover   float64     `json:"top_turnover"` // one way, a rebalance
-	Regression Regression  `json:"regression"`
+	Regression Regression  `json:"regression"`   // of the whole universe and the indices
 }
 
 // Performance is what a portfolio earns before costs.

@@ -21,7 +21,8 @@ type section struct {
 	sources         []int
 	labels, returns []float64
 	scored          int
-	used            []int // the places in the universe of the stocks with a score and a label
+	used            []int    // the places in the universe of the stocks with a score and a label
+	baskets         []basket // in the order of benchmark.All
 	leftOut         scores.Tally
 	dropped         bool
 	day             *day

@@ -154,7 +154,7 @@ func (b *Bench) install(ctx context.Context, v version, params map[string]float6
 func WriteBundle(dir string, r *Recipe, f Fold, params map[string]float64, fits ...Fit) error {
 	m := bundle.Manifest{
 		Model: r.Name, Kind: r.Kind, Label: r.Label.Name, FirstDate: f.FirstDate,
-		Inputs: slices.DeleteFunc(slices.Clone(r.Inputs), func(in bundle.Input) bool { return !slices.Contains(fits[0].Inputs, in.Name) }),
+		Inputs:  slices.DeleteFunc(slices.Clone(r.Inputs), func(in bundle.Input) bool { return !slices.Contains(fits[0].Inputs, in.Name) }),
 		Outputs: fits[0].Outputs, StocksInteract: fits[0].StocksInteract,
 		Training: bundle.Training{From: f.Training[0], To: last(f.Training), LabelsKnownOn: f.LabelsKnownOn, Params: params},
 	}
