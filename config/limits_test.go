@@ -45,6 +45,20 @@ func TestLeadingZerosDoNotMakeANumberOctal(t *testing.T) {
 	}
 }
 
+func TestWhatOnlyLooksRightIsNamed(t *testing.T) {
+	dir := t.TempDir()
+	for text, want := range map[string]string{
+		"```yaml\nsinks: kafka\n```\n":            "line 1 has a ``` of Markdown",
+		"# 设置：\nuniverse:\n  st:\u00a0true\n":     "line 3 has a no-break space",
+		"universe:\n  st：true\n":                  "line 2 has a full-width colon",
+		"universe: {min_listed_days: \"1200\"}\n": "a whole number, without quotes",
+	} {
+		must.Do(os.WriteFile(filepath.Join(dir, FileName), []byte(text), 0o600))
+		_, err := Load(dir)
+		must.Fail(t, err, want)
+	}
+}
+
 func TestATokenSavedByNotepadIsFoundBesideTheSettings(t *testing.T) {
 	dir := t.TempDir()
 	must.Do(os.WriteFile(filepath.Join(dir, FileName), []byte("monitor: {token: {file: token}}"), 0o600))

@@ -40,7 +40,7 @@ func Load(dir string) (Settings, error) {
 	}
 	s, err := Parse(text)
 	if err != nil {
-		return Settings{}, fmt.Errorf("%s: %w", path, err)
+		return Settings{}, fmt.Errorf("%s: %w", path, NameLookalike(err, text))
 	}
 	for _, name := range append(filesIn(reflect.ValueOf(&s).Elem()), &s.Inference.Library) {
 		// A file is named relative to the settings that name it, wherever the command is run.

@@ -25,6 +25,8 @@ func set(target reflect.Value, node *yaml.Node, path string) error {
 	}
 	kind := target.Kind()
 	switch {
+	case node.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 && isQuantity(target):
+		return fmt.Errorf("line %d: %s must be %s, without quotes", node.Line, path, describe(target.Interface()))
 	case kind == reflect.Slice:
 		return setList(target, node, path)
 	case kind != reflect.Struct && kind != reflect.Map:
@@ -69,11 +71,15 @@ func setList(target reflect.Value, node *yaml.Node, path string) error {
 	return err
 }
 
+func isQuantity(target reflect.Value) bool {
+	return target.Kind() == reflect.Int || target.Kind() == reflect.Float64
+}
+
 var zeroPadded = regexp.MustCompile(`^([-+]?)0+([0-9]+)$`)
 
 // decimal takes the leading zeros off a number, since YAML would read 060 as the octal 48.
 func decimal(target reflect.Value, node *yaml.Node) *yaml.Node {
-	if (target.CanInt() || target.CanFloat()) && node.Style == 0 && zeroPadded.MatchString(node.Value) {
+	if isQuantity(target) && zeroPadded.MatchString(node.Value) {
 		return &yaml.Node{Kind: yaml.ScalarNode, Line: node.Line, Value: zeroPadded.ReplaceAllString(node.Value, "$1$2")}
 	}
 	return node

@@ -19,3 +19,8 @@ func TestAliasesCannotMultiplyAFilePastItsLimit(t *testing.T) {
 	_, err := parse(text + "  second: *all\n  third: *all\n")
 	must.Fail(t, err, "f.yaml: ", "aliases", "limit of 262144")
 }
+
+func TestASpacePastedFromAPageIsNamed(t *testing.T) {
+	_, err := parse(sound + "    let:\n      b:\u00a0$open\n")
+	must.Fail(t, err, "f.yaml:6:", "line 6 has a no-break space")
+}

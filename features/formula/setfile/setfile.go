@@ -7,6 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/features/formula"
 )
 
@@ -44,6 +45,11 @@ var setName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
 
 // Parse compiles every set in the text of a file. An error starts with the path, line and column.
 func Parse(path string, text []byte, rules Rules) ([]*Definition, error) {
+	definitions, err := parse(path, text, rules)
+	return definitions, config.NameLookalike(err, text)
+}
+
+func parse(path string, text []byte, rules Rules) ([]*Definition, error) {
 	f, root, err := open(path, text)
 	if err != nil || root == nil {
 		return nil, err
