@@ -56,6 +56,24 @@ func newExposures(p *Problem) (*exposures, error) {
 	return e, nil
 }
 
+// of returns the exposures of some stocks alone. Its Problem still has all of them.
+func (e *exposures) of(stocks []int) *exposures {
+	some := *e
+	some.industry, some.specific, some.dense = choose(e.industry, stocks), choose(e.specific, stocks), nil
+	for _, column := range e.dense {
+		some.dense = append(some.dense, choose(column, stocks))
+	}
+	return &some
+}
+
+func choose[T any](values []T, places []int) []T {
+	chosen := make([]T, len(places))
+	for k, i := range places {
+		chosen[k] = values[i]
+	}
+	return chosen
+}
+
 func (e *exposures) measures() int { return e.tracking + 1 }
 
 // gather sets the measures, up to members, of some weights.
@@ -86,13 +104,13 @@ func (e *exposures) scatter(perStock, prices []float64) {
 }
 
 // A risk vector has a place for each factor and then for each stock. Its length is the deviation of a portfolio.
-func (e *exposures) riskSize() int { return e.factors + len(e.Stocks) }
+func (e *exposures) riskSize() int { return e.factors + len(e.specific) }
 
 // toRisk sets the risk vector of some weights, whose measures are given.
 func (e *exposures) toRisk(risk, weights, measures []float64) {
 	copy(risk, measures[:e.factors])
 	blas64.Trmv(blas.NoTrans, e.root, blas64.Vector{N: e.factors, Inc: 1, Data: risk})
-	floats.MulTo(risk[e.factors:], e.specific, weights)
+	floats.MulTo(risk[e.factors:e.riskSize()], e.specific, weights)
 }
 
 // charge sets what a unit of each stock costs, given prices on the measures and rewards on the risk vector.
@@ -102,7 +120,7 @@ func (e *exposures) charge(perStock, prices, rewards []float64) {
 	blas64.Trmv(blas.Trans, e.root, blas64.Vector{N: e.factors, Inc: 1, Data: onFactors})
 	floats.Sub(prices[:e.factors], onFactors)
 	e.scatter(perStock, prices)
-	for i, reward := range rewards[e.factors:] {
+	for i, reward := range rewards[e.factors:e.riskSize()] {
 		perStock[i] -= e.specific[i] * reward
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -49,38 +48,32 @@ type search struct {
 	aimBelow, aimAbove []float64
 }
 
-// optimum is a solved program. Its duals bound the objective whether or not they are exact.
-type optimum struct {
-	weights []float64
-	prices  []float64 // on each measure
-	rewards []float64 // on the cone vector
-	steps   int
-}
-
-func (g *program) solve() (optimum, error) {
+// solve stops once the residuals and the gap are within a tolerance.
+func (g *program) solve(within float64) (optimum, error) {
 	r := newSearch(g)
 	var best optimum
-	least, sinceBest := math.Inf(1), 0
+	least, sinceBest, enough := math.Inf(1), 0, max(within, passable)
 	for steps := range maxSteps {
 		miss, infeasible := r.judge()
 		if sinceBest++; miss < least {
-			if least, sinceBest = miss, 0; miss <= passable {
-				best = r.optimum(steps)
+			if least, sinceBest = miss, 0; miss <= enough {
+				best = g.optimum(r.at, steps)
 			}
 		}
-		if least > passable && infeasible {
+		if least > enough && infeasible {
 			return optimum{}, errInfeasible
 		}
-		if least <= aim || least <= passable && sinceBest > 1 || !r.advance() {
+		if least <= within || least <= enough && sinceBest > 1 || !r.advance() {
 			break
 		}
 	}
-	if least > passable {
+	if least > enough {
 		return optimum{}, fmt.Errorf("the optimiser came no nearer than %.1e to an answer", least)
 	}
 	return best, nil
 }
 
+// newSearch starts with half of each holding sold and a little of everything bought, and with duals that centre that.
 func newSearch(g *program) *search {
 	vector := func() []float64 { return make([]float64, len(g.width)) }
 	r := &search{
@@ -88,7 +81,7 @@ func newSearch(g *program) *search {
 		reduced: vector(), force: vector(), aimBelow: vector(), aimAbove: vector(), rowResiduals: make([]float64, len(g.rows)),
 	}
 	p, typical := r.at, 1/float64(g.trades+1)
-	mu := typical
+	mu := typical / 5
 	for j, width := range g.width {
 		if p.x[j] = min(width/2, 1); j < g.trades {
 			p.x[j] = min(width/2, typical)
@@ -138,12 +131,4 @@ func (r *search) judge() (miss float64, infeasible bool) {
 	}
 	miss = max(floats.Norm(r.rowResiduals, math.Inf(1)), length(r.cone[1:])-r.cone[0], floats.Dot(r.cost, p.x)-bound)
 	return miss, costless > aim*(1+floats.Norm(p.y, 1)+p.z[0])
-}
-
-func (r *search) optimum(steps int) optimum {
-	o := optimum{weights: r.weights(r.at.x), prices: make([]float64, r.measures()), rewards: slices.Clone(r.at.z), steps: steps}
-	for row, b := range r.rows {
-		o.prices[b.measure] = r.at.y[row]
-	}
-	return o
 }

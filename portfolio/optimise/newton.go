@@ -16,7 +16,7 @@ import (
 type newton struct {
 	*program
 	scaling
-	// give is 1 over each variable's curvature. cross and own are the entries of each stock's inverted block.
+	// give is 1 over each variable's curvature. A stock's inverted block is cross everywhere, plus own on the diagonal.
 	give, own, cross []float64
 	gram, system     blas64.General
 	pivots           []int
@@ -26,7 +26,7 @@ type newton struct {
 }
 
 func newNewton(g *program) *newton {
-	n, variables, size := len(g.base), len(g.width), len(g.rows)+1+g.factors
+	n, variables, size := len(g.moving), len(g.width), len(g.rows)+1+g.factors
 	vector := func(n int) []float64 { return make([]float64, n) }
 	square := func(n int) blas64.General { return blas64.General{Rows: n, Cols: n, Stride: n, Data: vector(n * n)} }
 	return &newton{
@@ -173,6 +173,13 @@ func (k *newton) solve(d *point, force, rowResiduals []float64, coneResidual flo
 	d.s[0] += coneResidual
 }
 
+// solveSystem is Getrs, which is several times slower on one column.
 func (k *newton) solveSystem(b []float64) {
-	lapack64.Getrs(blas.NoTrans, k.system, blas64.General{Rows: len(b), Cols: 1, Stride: 1, Data: b}, k.pivots)
+	for row, pivot := range k.pivots {
+		b[row], b[pivot] = b[pivot], b[row]
+	}
+	n := len(b)
+	column := blas64.Vector{N: n, Inc: 1, Data: b}
+	blas64.Trsv(blas.NoTrans, blas64.Triangular{Uplo: blas.Lower, Diag: blas.Unit, N: n, Stride: n, Data: k.system.Data}, column)
+	blas64.Trsv(blas.NoTrans, blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: n, Stride: n, Data: k.system.Data}, column)
 }

@@ -1,17 +1,24 @@
 package optimise
 
-import "slices"
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // program is a problem in the solver's form: minimise cost·x, with 0 ≤ x ≤ width, rows·x = target, and a cone vector
 // whose first place is at least the length of the rest.
 //
 // Each stock starts from the allowed weight nearest to its holding, and has a variable for buying and one for selling,
 // which makes costs and turnover linear. Each row is a bound's measure less a slack that spans the bound.
-// The cone vector is the limit on tracking error and then the risk vector.
+// The cone vector is the limit on tracking error, the risk vector of the stocks that can move, and the length of the rest.
 type program struct {
-	*exposures
-	base        []float64
-	buy, sell   []int // each stock's variables, or none
+	*exposures       // of the stocks that can move
+	moving     []int // their places among all
+	// base has all the stocks' starting weights, and stillRisk the specific risk of those that stay there.
+	base, stillRisk []float64
+
+	buy, sell   []int // each moving stock's variables, or none
 	trades      int   // how many variables those are; the slacks follow
 	cost, width []float64
 
@@ -34,19 +41,25 @@ type slack struct {
 }
 
 // newProgram sets up the limits, with nothing yet to minimise.
-func newProgram(e *exposures, spans []span, bounds []bound, reach float64) *program {
-	n := len(spans)
-	g := &program{
-		exposures: e, base: make([]float64, n), buy: make([]int, n), sell: make([]int, n), coneExcess: none,
-		perStock: make([]float64, n), perMeasure: make([]float64, e.measures()),
-	}
+func newProgram(whole *exposures, spans []span, bounds []bound, reach float64) *program {
+	g := &program{base: make([]float64, len(spans)), coneExcess: none, perMeasure: make([]float64, whole.measures())}
 	for i, s := range spans {
-		g.base[i] = s.clamp(e.Stocks[i].Held)
-		g.buy[i], g.sell[i] = g.addVariable(s.high-g.base[i], 0), g.addVariable(g.base[i]-s.low, 0)
+		g.base[i] = s.clamp(whole.Stocks[i].Held)
+		if buy, sell := g.addVariable(s.high-g.base[i], 0), g.addVariable(g.base[i]-s.low, 0); buy != none || sell != none {
+			g.moving, g.buy, g.sell = append(g.moving, i), append(g.buy, buy), append(g.sell, sell)
+		}
 	}
-	g.trades = len(g.width)
-	measures, risk := e.measure(g.base)
-	g.coneOffset = slices.Insert(risk, 0, reach)
+	g.exposures, g.trades, g.perStock = whole.of(g.moving), len(g.width), make([]float64, len(g.moving))
+
+	var measures []float64
+	measures, g.stillRisk = whole.measure(g.base)
+	g.coneOffset = append([]float64{reach}, g.stillRisk[:g.factors]...)
+	clear(g.stillRisk[:g.factors])
+	for _, i := range g.moving {
+		g.coneOffset, g.stillRisk[g.factors+i] = append(g.coneOffset, g.stillRisk[g.factors+i]), 0
+	}
+	g.coneOffset = append(g.coneOffset, length(g.stillRisk))
+
 	for _, b := range bounds {
 		if b.limit == TrackingError {
 			g.coneOffset[0] = b.high
@@ -75,9 +88,9 @@ func (g *program) addSlack(row int, sign, width, cost float64) {
 
 // seekReturn sets the objective: costs less expected return, in units of scale.
 func (g *program) seekReturn(scale float64) {
-	for i, s := range g.Stocks {
-		put(g.cost, g.buy[i], (g.BuyCost-s.Alpha)/scale)
-		put(g.cost, g.sell[i], (g.SellCost+s.Alpha)/scale)
+	for k, i := range g.moving {
+		put(g.cost, g.buy[k], (g.BuyCost-g.Stocks[i].Alpha)/scale)
+		put(g.cost, g.sell[k], (g.SellCost+g.Stocks[i].Alpha)/scale)
 	}
 }
 
@@ -125,6 +138,7 @@ func (g *program) apply(rows, cone, x []float64) {
 	}
 	cone[0] = at(x, g.coneExcess)
 	g.toRisk(cone[1:], g.perStock, g.perMeasure)
+	cone[len(cone)-1] = 0
 }
 
 // price is the transpose of apply: it sets what each variable pays for the rows, less what it earns from the cone.
@@ -145,11 +159,26 @@ func (g *program) price(dst, rows, cone []float64) {
 	put(dst, g.coneExcess, -cone[0])
 }
 
-// weights returns the portfolio at x.
-func (g *program) weights(x []float64) []float64 {
-	weights := slices.Clone(g.base)
-	for i := range weights {
-		weights[i] += at(x, g.buy[i]) - at(x, g.sell[i])
+// optimum is a solved program, in terms of all the problem's stocks. Its duals bound the objective even if inexact.
+type optimum struct {
+	weights []float64
+	prices  []float64 // on each measure
+	rewards []float64 // on the limit of tracking error, and then on the risk vector
+	steps   int
+}
+
+func (g *program) optimum(p *point, steps int) optimum {
+	o := optimum{weights: slices.Clone(g.base), prices: make([]float64, g.measures()), rewards: make([]float64, 1+len(g.stillRisk)), steps: steps}
+	for row, b := range g.rows {
+		o.prices[b.measure] = p.y[row]
 	}
-	return weights
+	if last := len(p.z) - 1; g.coneOffset[last] > 0 {
+		floats.ScaleTo(o.rewards[1:], p.z[last]/g.coneOffset[last], g.stillRisk)
+	}
+	copy(o.rewards, p.z[:1+g.factors])
+	for k, i := range g.moving {
+		o.weights[i] += at(p.x, g.buy[k]) - at(p.x, g.sell[k])
+		o.rewards[1+g.factors+i] = p.z[1+g.factors+k]
+	}
+	return o
 }

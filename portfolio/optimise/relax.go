@@ -11,8 +11,9 @@ import (
 // before it lifted. The last two yield to nothing but each other and what can be traded.
 var GivingWay = []Limit{Turnover, Style, Industry, Members, TrackingError, StockWeight, Budget}
 
-// margin is added to the least relaxation that would do, so that the solver has an inside to work in.
-const margin = 1e-5
+// A margin is added to the least relaxation that would do, so that the solver has an inside to work in.
+// It is the least of these that is enough.
+var margins = []float64{1e-5, 1e-4, 1e-3}
 
 // Relaxation is a limit that gave way.
 type Relaxation struct {
@@ -56,7 +57,7 @@ func (t *task) fitStocks() (budget float64) {
 				active = middle
 			}
 		}
-		active = enough + margin
+		active = enough + margins[0]
 		t.note(StockWeight, "", t.Limits.Stock, active, Budget, Trading)
 	}
 	var total span
@@ -80,7 +81,8 @@ func (t *task) note(limit Limit, name string, from, to float64, against ...Limit
 }
 
 // relax takes the limits from the firmest on, and widens each by the least that lets it hold beside the firmer ones.
-func (t *task) relax() error {
+func (t *task) relax(margin float64) error {
+	noise := 1e-12 / margin // a breach that is only rounding; a wider margin takes less for that
 	for place, limit := range slices.Backward(GivingWay[:slices.Index(GivingWay, StockWeight)]) {
 		if !slices.ContainsFunc(t.bounds, func(b bound) bool { return b.limit == limit }) {
 			continue
@@ -88,15 +90,15 @@ func (t *task) relax() error {
 		firm := slices.DeleteFunc(slices.Clone(t.bounds), func(b bound) bool { return slices.Index(GivingWay, b.limit) < place })
 		g := newProgram(t.exposures, t.spans, firm, t.reach)
 		g.seekLeastExcess(limit, t.reach)
-		nearest, err := g.solve()
+		nearest, err := g.solve(aim)
 		if err != nil {
-			return fmt.Errorf("finding how far the %s limit must give way: %w; widen the limits", limit, err)
+			return fmt.Errorf("finding how far the %s limit must give way: %w", limit, err)
 		}
 		measures, _ := t.measure(nearest.weights)
 		against := t.binding(nearest, limit)
 		for i := range t.bounds {
 			b := &t.bounds[i]
-			if excess := b.excess(measures[b.measure]); b.limit == limit && math.Abs(excess) > aim {
+			if excess := b.excess(measures[b.measure]); b.limit == limit && math.Abs(excess) > noise {
 				edge := &b.high
 				if excess < 0 {
 					edge = &b.low

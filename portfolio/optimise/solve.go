@@ -3,6 +3,7 @@ package optimise
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 // Solution is the best portfolio within the limits, as far as they were relaxed.
@@ -25,14 +26,25 @@ func Solve(p *Problem) (Solution, error) {
 	if err != nil {
 		return Solution{}, err
 	}
-	best, err := t.seekReturn()
-	if err != nil { // nearly always a proven conflict; otherwise the limits leave next to no room, which relax mends too
-		if err := t.relax(); err != nil {
-			return Solution{}, err
+	solution, err := t.solve()
+	// A failure is nearly always a proven conflict. Otherwise the limits leave next to no room, which relax mends too.
+	for i := 0; err != nil && i < len(margins); i++ {
+		relaxed := *t
+		relaxed.bounds, relaxed.relaxations = slices.Clone(t.bounds), slices.Clone(t.relaxations)
+		if err = relaxed.relax(margins[i]); err == nil {
+			solution, err = relaxed.solve()
 		}
-		if best, err = t.seekReturn(); err != nil {
-			return Solution{}, fmt.Errorf("%w; widen the limits", err)
-		}
+	}
+	if err != nil {
+		return Solution{}, fmt.Errorf("%w; widen the tightest limits", err)
+	}
+	return solution, nil
+}
+
+func (t *task) solve() (Solution, error) {
+	best, err := t.sift()
+	if err != nil {
+		return Solution{}, err
 	}
 	return t.verify(best)
 }
@@ -62,10 +74,4 @@ func newTask(p *Problem) (*task, error) {
 	budget := t.fitStocks()
 	t.bounds, t.reach = e.bounds(budget), e.reach(budget)
 	return t, nil
-}
-
-func (t *task) seekReturn() (optimum, error) {
-	g := newProgram(t.exposures, t.spans, t.bounds, t.reach)
-	g.seekReturn(t.scale)
-	return g.solve()
 }

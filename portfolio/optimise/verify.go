@@ -33,12 +33,12 @@ func (t *task) verify(o optimum) (Solution, error) {
 	solution.TrackingError, solution.Turnover = measures[t.tracking], measures[t.turnover]
 	for _, b := range t.bounds {
 		if excess := math.Abs(b.excess(measures[b.measure])); !(excess <= Tolerance) {
-			return Solution{}, fmt.Errorf("the optimiser's answer breaks the limit on %s %s by %.1e, and is not used; widen the limits", b.limit, b.name, excess)
+			return Solution{}, fmt.Errorf("the optimiser's answer breaks the limit on %s %s by %.1e", b.limit, b.name, excess)
 		}
 	}
 	gap := t.dualityGap(o, measures, risk)
 	if !(gap <= Tolerance) {
-		return Solution{}, fmt.Errorf("the optimiser's answer may fall short of the best by %.1e, and is not used; widen the limits", gap)
+		return Solution{}, fmt.Errorf("the optimiser's answer may fall short of the best by %.1e", gap)
 	}
 	solution.Gap = max(0, gap) * t.scale
 	return solution, nil
