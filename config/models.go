@@ -1,8 +1,11 @@
 package config
 
+import "maps"
+
 // builtInModels returns the models that can be trained without any settings.
 func builtInModels() map[string]Model {
-	models := map[string]Model{}
+	models := alpha10Models()
+	maps.Copy(models, vaeModels())
 	for _, kind := range []string{"mlp", "gbdt", "gru", "agru"} {
 		models[kind] = newModel(kind)
 	}

@@ -60,7 +60,6 @@ var kinds = map[string]map[string]param{
 	"mlp":             rankerParams(3, 128, 1e-3),
 	"gru":             rankerParams(1, 32, 3e-3),
 	"agru":            rankerParams(1, 32, 3e-3),
-	"fusion":          with(rankerParams(1, 32, 3e-3), map[string]param{"width": count(96, 1, 4096), "prototypes": count(0, 0, 256)}),
 	"vae":             vaeParams(nil),
 	"vae_market":      vaeParams(map[string]param{"states": count(16, 1, 256), "state_width": count(32, 1, 1024)}),
 	"vae_adversarial": vaeParams(map[string]param{"states": count(16, 1, 256), "state_width": count(32, 1, 1024)}),

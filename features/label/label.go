@@ -20,6 +20,8 @@ type Label struct {
 	Horizon int
 	// Neutral takes the return's residual on industry and size, z-scored.
 	Neutral bool
+	// SizeNeutral takes its residual on size alone, which needs nothing but bars.
+	SizeNeutral bool
 	// Monthly exists only at month ends, and runs from that close to the next month's last. Horizon is then its usual length.
 	Monthly bool
 	// Class is 1 for the top 30% of the returns and 0 for the bottom 30%. The rest have none.
@@ -28,17 +30,18 @@ type Label struct {
 
 // The labels that settings and flags can name.
 var (
-	Return5     = Label{Name: "return5", Horizon: 5, Neutral: true}
-	Return10    = Label{Name: "return10", Horizon: 10}
-	Return20    = Label{Name: "return20", Horizon: 20, Neutral: true}
-	MonthReturn = Label{Name: "month_return", Horizon: 20, Monthly: true}
-	MonthClass  = Label{Name: "month_class", Horizon: 20, Monthly: true, Class: true}
+	Return5             = Label{Name: "return5", Horizon: 5, Neutral: true}
+	Return10            = Label{Name: "return10", Horizon: 10}
+	Return10SizeNeutral = Label{Name: "return10_size_neutral", Horizon: 10, SizeNeutral: true}
+	Return20            = Label{Name: "return20", Horizon: 20, Neutral: true}
+	MonthReturn         = Label{Name: "month_return", Horizon: 20, Monthly: true}
+	MonthClass          = Label{Name: "month_class", Horizon: 20, Monthly: true, Class: true}
 )
 
 // Named returns the label of that name.
 func Named(name string) (Label, error) {
 	var names []string
-	for _, l := range []Label{Return5, Return10, Return20, MonthReturn, MonthClass} {
+	for _, l := range []Label{Return5, Return10, Return10SizeNeutral, Return20, MonthReturn, MonthClass} {
 		if names = append(names, l.Name); l.Name == name {
 			return l, nil
 		}
@@ -48,10 +51,21 @@ func Named(name string) (Label, error) {
 
 // Raw returns the plain return that the label is made from, which is what a portfolio earns.
 func (l Label) Raw() Label {
-	if l.Neutral || l.Class {
-		l.Name, l.Neutral, l.Class = l.Name+"_raw", false, false
+	if l.against() != nil || l.Class {
+		return Label{Name: l.Name + "_raw", Horizon: l.Horizon, Monthly: l.Monthly}
 	}
 	return l
+}
+
+// against returns what the return is made neutral to.
+func (l Label) against() []string {
+	switch {
+	case l.Neutral:
+		return []string{config.Industry, config.Size}
+	case l.SizeNeutral:
+		return []string{config.Size}
+	}
+	return nil
 }
 
 // Lag returns how many trading days after its date the label becomes known, at the most.
@@ -81,7 +95,7 @@ func (l Label) KnownOn(calendar market.Calendar, day market.Date) (known market.
 // Digest hashes the data that decides the labels of a day's universe.
 func (l Label) Digest(p *panel.Panel, day market.Date) uint64 {
 	digest := p.Digest(dataset.DailyBars, p.Calendar().After(day-1, l.Lag()+1))
-	if l.Neutral {
+	if l.against() != nil {
 		digest += p.Digest(dataset.Industries, market.Calendar{day}) + 3*p.Digest(dataset.ShareCounts, market.Calendar{day})
 	}
 	return digest
@@ -94,8 +108,8 @@ func (l Label) Compute(p *panel.Panel, u features.Universe) ([]float64, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case l.Neutral:
-		features.Neutralise(labels, p, u, []string{config.Industry, config.Size})
+	case l.against() != nil:
+		features.Neutralise(labels, p, u, l.against())
 		crosssection.ZScore(labels)
 	case l.Class:
 		Classify(labels)

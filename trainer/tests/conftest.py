@@ -13,7 +13,6 @@ STYLES = Input("styles", (4,))
 MARKET = Input("market_returns", (6, 2), per_day=True)
 REGIMES = Input("market_regimes", (3,), per_day=True)
 INPUTS = {
-    "fusion": [WINDOW, STYLES],
     "vae": [WINDOW, STYLES],
     "vae_market": [WINDOW, MARKET, STYLES],
     "vae_adversarial": [MARKET, WINDOW, STYLES],
@@ -30,7 +29,6 @@ NETWORK = {
     "anneal": 0,
     "stocks": 90,
     "top_weight": 0.1,
-    "width": 16,
     "prototypes": 2,
     "factors": 2,
     "portfolios": 4,
