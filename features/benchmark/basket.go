@@ -96,6 +96,14 @@ func (b Basket) Return(bars *panel.Bars) float64 {
 	return b.normalise() - 1
 }
 
+// After returns the basket as it has drifted by the close of the day of the bars.
+func (b Basket) After(bars *panel.Bars) Basket {
+	b.Weights = slices.Clone(b.Weights)
+	b.grow(bars)
+	b.normalise()
+	return b
+}
+
 func (b Basket) grow(bars *panel.Bars) {
 	row := 0
 	for s, symbol := range b.Symbols {

@@ -12,8 +12,6 @@ const (
 	maxSteps = 100
 	// The solver aims to bring the residuals and the gap below aim. Where rounding stops it, passable will do.
 	aim, passable = 1e-9, 2e-7
-	// stepShare is how much of the way to the boundary a step goes.
-	stepShare = 0.99
 )
 
 var errInfeasible = errors.New("the limits conflict")

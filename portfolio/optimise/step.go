@@ -25,7 +25,9 @@ func (r *search) advance() bool {
 	copy(d.z, r.cone)
 	primal, dual = r.direct()
 
-	primal, dual = min(1, stepShare*primal), min(1, stepShare*dual)
+	// A step that is cut short stops further from the boundary, or the next would be cut shorter still.
+	share := 0.85 + 0.14*min(1, primal, dual)
+	primal, dual = min(1, share*primal), min(1, share*dual)
 	floats.AddScaled(p.x, primal, d.x)
 	floats.AddScaled(p.room, -primal, d.x)
 	floats.AddScaled(p.s, primal, d.s)
