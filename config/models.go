@@ -6,6 +6,7 @@ import "maps"
 func builtInModels() map[string]Model {
 	models := alpha10Models()
 	maps.Copy(models, vaeModels())
+	maps.Copy(models, classifiers())
 	for _, kind := range []string{"mlp", "gbdt", "gru", "agru"} {
 		models[kind] = newModel(kind)
 	}

@@ -4,33 +4,39 @@ package trainer
 
 import (
 	"context"
-	"embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
-
-	"github.com/dailyalpha/dailyalpha/internal/pyenv"
+	"slices"
+	"sync"
 )
 
-//go:embed dailyalpha_trainer/*.py
-var sources embed.FS
-
-// Fit runs one Python process, which writes the seed's graph and probes into a folder and its progress to log.
-// It has one thread, so that the files do not depend on the number of cores: on one machine the same job gives the same files.
+// Fit writes a seed's graph and probes into a folder and its progress to log, which may be nil.
+// Python has one thread, so that the files do not depend on the number of cores: on one machine the same job gives the same files.
 func Fit(ctx context.Context, job Job, out string, log io.Writer) (Fitted, error) {
-	fitted, err := fit(ctx, job, out, log)
+	var pool Pool
+	fitted, err := pool.Fit(ctx, job, out, log)
+	return fitted, errors.Join(err, pool.Close())
+}
+
+// Pool keeps Python running between fits, as a small one takes less time than loading its library.
+// It never holds more processes than have worked at once. The zero Pool is ready, and is safe for concurrent use.
+type Pool struct {
+	mu   sync.Mutex
+	idle []*process
+}
+
+// Fit gives the same files as the package's Fit.
+func (p *Pool) Fit(ctx context.Context, job Job, out string, log io.Writer) (Fitted, error) {
+	fitted, err := p.fit(ctx, job, out, log)
 	if err != nil {
 		return Fitted{}, fmt.Errorf("fitting %s seed %d: %w", job.Kind, job.Seed, err)
 	}
 	return fitted, nil
 }
 
-func fit(ctx context.Context, job Job, out string, log io.Writer) (none Fitted, err error) {
+func (p *Pool) fit(ctx context.Context, job Job, out string, log io.Writer) (none Fitted, err error) {
 	if job.Params, err = Resolve(job.Kind, job.Params); err != nil {
 		return none, err
 	}
@@ -40,62 +46,42 @@ func fit(ctx context.Context, job Job, out string, log io.Writer) (none Fitted, 
 	if err := CheckInputs(job.Kind, job.Inputs); err != nil {
 		return none, err
 	}
-	python, err := Python()
+	python, err := p.take(job.Kind)
 	if err != nil {
 		return none, err
 	}
-	dir, err := os.MkdirTemp("", "dailyalpha-fit-")
+	fitted, err := python.fit(ctx, job, out, log)
 	if err != nil {
-		return none, err
+		return none, errors.Join(err, python.close())
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	if err := stage(dir, job); err != nil {
-		return none, err
-	}
-
-	command := exec.CommandContext(ctx, python, "-B", "-m", "dailyalpha_trainer", "job.json", out, "result.json")
-	command.Dir = dir
-	command.Env = append(command.Environ(),
-		"PYTHONPATH="+dir, "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "MKL_NUM_THREADS=1",
-		// glibc would hand each step's large tensors back to the kernel, and fault them in again on the next.
-		"MALLOC_MMAP_THRESHOLD_=1000000000", "MALLOC_TRIM_THRESHOLD_=4000000000")
-	runErr := pyenv.RunLogged(command, log)
-	if ctx.Err() != nil {
-		return none, ctx.Err()
-	}
-	return readResult(filepath.Join(dir, "result.json"), runErr)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.idle = append(p.idle, python)
+	return fitted, nil
 }
 
-func stage(dir string, job Job) error {
-	if err := os.CopyFS(dir, sources); err != nil {
-		return err
+// take returns a process that has fitted only this kind, since the libraries' copies of OpenMP do not mix.
+func (p *Pool) take(kind string) (*process, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.idle) > 0 {
+		at := max(0, slices.IndexFunc(p.idle, func(python *process) bool { return python.kind == kind }))
+		python := p.idle[at]
+		if p.idle = slices.Delete(p.idle, at, at+1); python.kind == kind {
+			return python, nil
+		}
+		if err := python.close(); err != nil {
+			return nil, err
+		}
 	}
-	text, err := json.Marshal(job)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(dir, "job.json"), text, 0o600)
+	return start(kind)
 }
 
-// readResult prefers the trainer's own account of a failure to the process's exit status.
-func readResult(path string, runErr error) (Fitted, error) {
-	var result struct {
-		Fitted
-		Error string `json:"error"`
+// Close ends the processes. No fit may be under way.
+func (p *Pool) Close() (err error) {
+	for _, python := range p.idle {
+		err = errors.Join(err, python.close())
 	}
-	text, err := os.ReadFile(path)
-	if err == nil {
-		err = json.Unmarshal(text, &result)
-	}
-	switch {
-	case result.Error != "":
-		return Fitted{}, errors.New(result.Error)
-	case runErr != nil && strings.Contains(runErr.Error(), "ModuleNotFoundError"):
-		return Fitted{}, fmt.Errorf("%w; run %q and leave %s unset", runErr, setupCommand, pythonVariable)
-	case runErr != nil:
-		return Fitted{}, fmt.Errorf("the trainer stopped: %w", runErr)
-	case err != nil:
-		return Fitted{}, fmt.Errorf("the trainer left no result: %w", err)
-	}
-	return result.Fitted, nil
+	p.idle = nil
+	return err
 }

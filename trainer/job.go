@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
@@ -35,6 +37,10 @@ type Day struct {
 	Date   market.Date `json:"date"`
 	Inputs []string    `json:"inputs"` // one for each of the job's, with finite values
 	Target string      `json:"target"` // one value a stock; NaN leaves the stock out
+	// Rows are the stocks to use, with any repeats, and TargetRows those whose targets they take. All must have a target.
+	// Without Rows each stock is used once, and without TargetRows it keeps its own target.
+	Rows       []int `json:"rows,omitempty"`
+	TargetRows []int `json:"target_rows,omitempty"`
 }
 
 // Fitted is what a fit gives for the manifest. bundle.Write adds the hashes.
@@ -75,4 +81,27 @@ func WriteRows(path string, values []float32, width int) error {
 		return err
 	}
 	return renameio.WriteFile(path, content.Bytes(), 0o644, renameio.WithTempDir(filepath.Dir(path)))
+}
+
+// ReadRows returns the values of a file from WriteRows.
+func ReadRows(path string) ([]float32, error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	reader, err := ipc.NewMappedFileReader(content)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w; delete it", path, err)
+	}
+	defer reader.Close() //nolint:errcheck // it is only memory
+	batch, err := reader.RecordBatch(0)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w; delete it", path, err)
+	}
+	if rows, is := batch.Column(0).(*array.FixedSizeList); is {
+		if values, is := rows.ListValues().(*array.Float32); is {
+			return slices.Clone(values.Float32Values()), nil
+		}
+	}
+	return nil, fmt.Errorf("%s does not hold rows of float32; delete it", path)
 }

@@ -56,7 +56,7 @@ func with(params map[string]param, more ...map[string]param) map[string]param {
 }
 
 // kinds is the only home of the defaults: Python is always handed every parameter.
-var kinds = map[string]map[string]param{
+var kinds = withClassifiers(map[string]map[string]param{
 	"mlp":             rankerParams(3, 128, 1e-3),
 	"gru":             rankerParams(1, 32, 3e-3),
 	"agru":            rankerParams(1, 32, 3e-3),
@@ -75,7 +75,7 @@ var kinds = map[string]map[string]param{
 		"row_share":    number(0.7, 0.001, 1),
 		"l2":           number(0, 0, 1e9),
 	},
-}
+})
 
 // Kinds returns the kinds of model that Fit knows, sorted.
 func Kinds() []string { return slices.Sorted(maps.Keys(kinds)) }

@@ -22,7 +22,7 @@ const (
 var requirements []byte
 
 var environment = pyenv.Environment{
-	Name: "trainer", Requirements: requirements, Checks: []string{"import lightgbm, onnx, pyarrow", "import torch"},
+	Name: "trainer", Requirements: requirements, Checks: []string{"import lightgbm, onnx, pyarrow", "import torch", "import sklearn, xgboost"},
 }
 
 // Python returns the interpreter to train with: DAILYALPHA_PYTHON if set, else the environment that Setup made.

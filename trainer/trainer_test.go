@@ -43,13 +43,19 @@ func TestBadJobsAreRefusedWithoutPython(t *testing.T) {
 
 func TestResolveFillsInDefaultsThatPassItsOwnCheck(t *testing.T) {
 	for _, kind := range trainer.Kinds() {
-		params, err := trainer.Resolve(kind, map[string]float64{"rate": 0.5})
-		if err != nil || params["rate"] != 0.5 || params["patience"] == 0 {
+		params, err := trainer.Resolve(kind, nil)
+		if err != nil || params["epochs"]+params["trees"] == 0 {
 			t.Errorf("%s: got %v, error %v", kind, params, err)
 		}
 		if err := trainer.Check(kind, params); err != nil {
 			t.Error(err)
 		}
+	}
+}
+
+func TestResolveKeepsWhatIsGiven(t *testing.T) {
+	if params := must.Get(trainer.Resolve("gru", map[string]float64{"rate": 0.5})); params["rate"] != 0.5 || params["patience"] == 0 {
+		t.Errorf("got %v", params)
 	}
 }
 

@@ -33,6 +33,7 @@ type Bench struct {
 	jobs  int
 	slots *semaphore.Weighted
 	inUse *flock.Flock
+	pool  trainer.Pool
 }
 
 // Open reads the workspace's trading days from a date on. The caller closes the bench.
@@ -68,7 +69,7 @@ func Open(ctx context.Context, setup service.Setup, since market.Date, watcher W
 }
 
 // Close lets another run remove the examples.
-func (b *Bench) Close() error { return b.inUse.Close() }
+func (b *Bench) Close() error { return errors.Join(b.pool.Close(), b.inUse.Close()) }
 
 // Tidy removes some fits, and all the examples unless another run is using them.
 func (b *Bench) Tidy(fits ...Fit) error {
@@ -130,7 +131,7 @@ func (b *Bench) Fit(ctx context.Context, job trainer.Job) (Fit, error) {
 		return Fit{}, err
 	}
 	fit.Resumed = false
-	fit.Fitted, err = trainer.Fit(ctx, job, fit.Dir, log)
+	fit.Fitted, err = b.pool.Fit(ctx, job, fit.Dir, log)
 	if err := errors.Join(err, log.Close()); err != nil {
 		return Fit{}, err
 	}

@@ -35,8 +35,9 @@ def map_days(files: Sequence[DayFiles], inputs: Sequence[Input]) -> list[Day]:
     days = []
     for day in files:
         target = _map(day.target).ravel()
-        rows = np.flatnonzero(~np.isnan(target))
-        if len(np.unique(target[rows])) < 2:
+        rows = np.flatnonzero(~np.isnan(target)) if day.rows is None else np.array(day.rows, np.intp)
+        taken = target[rows if day.target_rows is None else np.array(day.target_rows, np.intp)]
+        if len(np.unique(taken)) < 2:
             continue
         mapped = []
         for each, path in zip(inputs, day.inputs, strict=True):
@@ -44,7 +45,7 @@ def map_days(files: Sequence[DayFiles], inputs: Sequence[Input]) -> list[Day]:
             if array.shape != (shape[0], each.width) or not np.isfinite(array).all():
                 raise JobError(f"{path} is not {shape[0]} rows of {each.width} finite values; delete it")
             mapped.append((each, array.reshape(shape)))
-        days.append(Day(target[rows], rows, mapped))
+        days.append(Day(taken, rows, mapped))
     if files and not days:
         raise JobError(
             f"no day from {files[0].date} to {files[-1].date} has two stocks with different targets; "

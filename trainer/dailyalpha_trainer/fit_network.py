@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
+from .classifier import Classifier
 from .days import Day
 from .descent import Descent
 from .export_network import export_network
@@ -26,8 +27,8 @@ _DAYS_TO_MEASURE_SCALE = 20
 
 def fit_network(job: Job, train: Sequence[Day], validation: Sequence[Day]) -> Fitted:
     device = _prepare(job)
-    vae = _VAES.get(job.kind)
-    network: Network = vae(job.inputs, job.params) if vae else build_ranker(job.kind, job.inputs, job.params)
+    build = Classifier if job.kind == "dense" else _VAES.get(job.kind)
+    network: Network = build(job.inputs, job.params) if build else build_ranker(job.kind, job.inputs, job.params)
     best_epoch = _train(job, network.to(device), train, validation)
     if isinstance(network, Regimes):
         _fine_tune(job, network, train)

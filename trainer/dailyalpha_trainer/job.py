@@ -1,10 +1,9 @@
 """What the engine asks for, and what a fit gives back."""
 
-import json
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
@@ -42,6 +41,9 @@ class DayFiles:
     date: str
     inputs: Sequence[str]
     target: str
+    # The rows to use, with any repeats, and the rows whose targets they take. By default each is used once, as it is.
+    rows: Sequence[int] | None = None
+    target_rows: Sequence[int] | None = None
 
 
 @dataclass(frozen=True)
@@ -56,8 +58,7 @@ class Job:
     validation: list[DayFiles]
 
     @staticmethod
-    def read(path: Path) -> "Job":
-        raw = json.loads(path.read_text(encoding="utf-8"))
+    def parse(raw: dict[str, Any]) -> "Job":
         return Job(
             kind=raw["kind"],
             seed=raw["seed"],
