@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -32,9 +33,12 @@ var storedName = regexp.MustCompile(`^(all|\d{4}-\d\d(-\d\d)?)\.[0-9a-f]{16}\.pa
 
 func hashSuffix(content []byte) string { return fmt.Sprintf(".%016x.parquet", xxh3.Hash(content)) }
 
-func encodeTable(t *dataset.Table, note string) ([]byte, error) {
-	var content bytes.Buffer
-	writer, err := tablefile.NewParquet(&content, t, note)
+// spareBuffers saves growing a buffer to the size of a file for each of hundreds of them.
+var spareBuffers = sync.Pool{New: func() any { return &bytes.Buffer{} }}
+
+func encodeTable(content *bytes.Buffer, t *dataset.Table, note string) ([]byte, error) {
+	content.Reset()
+	writer, err := tablefile.NewParquet(content, t, note)
 	if err != nil {
 		return nil, err
 	}

@@ -1,15 +1,10 @@
 package store
 
 import (
-	"bufio"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
-
-	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/dailyalpha/dailyalpha/internal/parallel"
 	"github.com/dailyalpha/dailyalpha/market"
@@ -31,13 +26,6 @@ type Gatherer struct {
 	spilt   map[market.Date][]spiltPart
 	scratch *os.File
 	written int64
-}
-
-// spiltPart is a table whose Numbers and Ints lie in the scratch file, one column after another.
-type spiltPart struct {
-	rest   *dataset.Table
-	rows   int
-	offset int64
 }
 
 // Gather returns a gatherer whose Finish appends to the transaction. The caller closes it.
@@ -100,65 +88,6 @@ func pieceRun(t *dataset.Table, row int) (first market.Date, end int) {
 	return first, end
 }
 
-func (g *Gatherer) spill() error {
-	if g.values == 0 {
-		return nil
-	}
-	if g.scratch == nil {
-		dir, err := g.tx.workspace.TempDir()
-		if err != nil {
-			return err
-		}
-		g.scratch, err = os.Create(filepath.Join(dir, "records"))
-		if err = errors.Join(err, os.RemoveAll(dir)); err != nil { // nameless, it ends with the process
-			return err
-		}
-	}
-	out := bufio.NewWriterSize(g.scratch, 1<<20)
-	for first, t := range g.held {
-		if t.Len() == 0 { // room is kept only for pieces that are still coming
-			delete(g.held, first)
-			continue
-		}
-		part := spiltPart{emptyLike(t), t.Len(), g.written}
-		for i, column := range t.Columns {
-			n, _ := out.Write(rawBytes(column)) // Flush reports the error
-			g.written += int64(n)
-			part.rest.Columns[i].Texts, column.Texts = column.Texts, nil
-			column.Truncate(0)
-		}
-		g.spilt[first] = append(g.spilt[first], part)
-	}
-	g.values = 0
-	return out.Flush()
-}
-
-func rawBytes(column *dataset.Column) []byte {
-	if column.Type == dataset.Number {
-		return arrow.GetBytes(column.Numbers)
-	}
-	return arrow.GetBytes(column.Ints)
-}
-
-// readBack appends a part's records to a table that has its columns.
-func (g *Gatherer) readBack(part spiltPart, into *dataset.Table) error {
-	offset, before := part.offset, into.Len()
-	for _, rest := range part.rest.Columns {
-		column := into.Column(rest.Name)
-		if column.Type == dataset.Text {
-			column.Texts = append(column.Texts, rest.Texts...)
-			continue
-		}
-		column.PadTo(before + part.rows)
-		n, err := g.scratch.ReadAt(rawBytes(column)[8*before:], offset)
-		if offset += int64(n); err != nil {
-			return err
-		}
-	}
-	into.PadTo(before + part.rows)
-	return nil
-}
-
 // Finish appends one file for each piece to the transaction. It calls starting before each, from any goroutine,
 // and gives up if that fails.
 func (g *Gatherer) Finish(starting func(pieces int) error) error {
@@ -185,10 +114,9 @@ func (g *Gatherer) piece(first market.Date) (*dataset.Table, error) {
 	if g.scratch == nil {
 		return dataset.Concat(g.schema, g.held[first]), nil // which puts further columns in order
 	}
-	var shapes []*dataset.Table
-	rows := 0
-	for _, part := range g.spilt[first] {
-		shapes, rows = append(shapes, emptyLike(part.rest)), rows+part.rows
+	shapes, rows := make([]*dataset.Table, len(g.spilt[first])), 0
+	for i, part := range g.spilt[first] {
+		shapes[i], rows = part.shape, rows+part.rows
 	}
 	t := dataset.Concat(g.schema, shapes...)
 	for _, column := range t.Columns {

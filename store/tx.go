@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -40,7 +41,9 @@ func (tx *Tx) change(change func(*Manifest) error) {
 
 // stage writes a table to the disk and returns the name it will have.
 func (tx *Tx) stage(stem string, t *dataset.Table, note string) (string, error) {
-	content, err := encodeTable(t, note)
+	buffer := spareBuffers.Get().(*bytes.Buffer)
+	defer spareBuffers.Put(buffer)
+	content, err := encodeTable(buffer, t, note)
 	if err != nil {
 		return "", err
 	}

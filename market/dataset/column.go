@@ -35,6 +35,13 @@ func (c *Column) IsNull(row int) bool {
 	return c.Ints[row] == Null
 }
 
+// IsAllNull reports whether every value is absent.
+func (c *Column) IsAllNull() bool {
+	return !slices.ContainsFunc(c.Numbers, func(value float64) bool { return !math.IsNaN(value) }) &&
+		!slices.ContainsFunc(c.Ints, func(value int64) bool { return value != Null }) &&
+		!slices.ContainsFunc(c.Texts, func(value string) bool { return value != "" })
+}
+
 // PadTo appends absent values until the column has n.
 func (c *Column) PadTo(n int) {
 	if c.Len() < n { // kept apart so that the usual case is inlined

@@ -21,7 +21,9 @@ const (
 	batchRows = 1 << 17
 	// A writer holds a row group in memory, so its size is counted in values: some tables are 200 columns wide.
 	rowGroupValues = 1 << 23
-	noteKey        = "dailyalpha"
+	// Buffers of this size are reused from page to page and stay in the cache.
+	pageBytes = 64 << 10
+	noteKey   = "dailyalpha"
 )
 
 // Writer takes tables that all have the same columns. Close completes the file and leaves the stream open.
@@ -36,6 +38,7 @@ type parquetWriter struct{ file *pqarrow.FileWriter }
 func NewParquet(w io.Writer, like *dataset.Table, note string) (Writer, error) {
 	options := []parquet.WriterProperty{
 		parquet.WithCompression(compress.Codecs.Snappy),
+		parquet.WithDataPageSize(pageBytes),
 		parquet.WithMaxRowGroupLength(int64(rowGroupValues / len(like.Columns))),
 	}
 	for _, column := range like.Columns {
