@@ -98,16 +98,21 @@ func (g *Gatherer) Finish(starting func(pieces int) error) error {
 		}
 		firsts, g.held = slices.Sorted(maps.Keys(g.spilt)), nil
 	}
-	return parallel.Try(len(firsts), func(i int) error {
+	files := make([]File, len(firsts))
+	err := parallel.Try(len(firsts), func(i int) error {
 		if err := starting(len(firsts)); err != nil {
 			return err
 		}
 		t, err := g.piece(firsts[i])
-		if err != nil {
-			return err
+		if err == nil {
+			files[i], err = g.tx.stagePiece(dataset.Merge(g.schema, t))
 		}
-		return g.tx.Append(t)
+		return err
 	})
+	if err == nil {
+		g.tx.appended[g.schema.Name] = append(g.tx.appended[g.schema.Name], files...)
+	}
+	return err
 }
 
 func (g *Gatherer) piece(first market.Date) (*dataset.Table, error) {
