@@ -5,7 +5,7 @@ import sys
 import time
 from typing import Any
 
-import cvxpy as cp
+import cvxpy as cp  # type: ignore[import-not-found]
 import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
