@@ -14,7 +14,8 @@ var packageName = regexp.MustCompile(`(?m)^[A-Za-z][\w.-]*`)
 
 // listLacking prints those of its arguments that are not installed. Importing them would take many seconds.
 const listLacking = `import sys, importlib.metadata as m
-print(*(name for name in sys.argv[1:] if not list(m.distributions(name=name))), sep=", ")`
+names = dict.fromkeys(name.removesuffix("-cpu") for name in sys.argv[1:])  # either build will do
+print(*(name for name in names if not [*m.distributions(name=name), *m.distributions(name=name + "-cpu")]), sep=", ")`
 
 // CheckPython returns the interpreter to train with, if it runs and has the trainer's packages. It writes nothing.
 func CheckPython(ctx context.Context) (python string, err error) {
