@@ -117,7 +117,7 @@ func (p Part) called(name string) Part {
 func statsTable(title, heading string, parts []Part) report.Table {
 	table := report.NewTable(title, report.Col(heading, report.Text), report.Col("days", report.Count), report.Col("stocks", report.Count),
 		report.Col("RankIC", icFormat), report.Col("ICIR", ratio), report.Col("t", ratio), report.Col("wins", report.Percent(0)),
-		report.Col("top 5%", gain), report.Col("top excess", gain), report.Col("Sharpe", ratio), report.Col("drawdown", share),
+		report.Col("top 5%", gain), report.Col("top excess", gain), report.Col("its Sharpe", ratio), report.Col("its drawdown", share),
 		report.Col("long-short", gain), report.Col("turnover", report.Percent(0)))
 	for _, p := range parts {
 		table.Add(p.Name, p.Days, p.Stocks, p.RankIC, p.ICIR, p.T, p.WinRate, p.Top5, p.Excess.Annual, p.Excess.Sharpe, p.Excess.MaxDrawdown, p.LongShort.Annual, p.Turnover)

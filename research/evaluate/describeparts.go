@@ -50,7 +50,7 @@ func (r *Result) neutralSection() []report.Section {
 	if len(r.Neutralised) == 0 {
 		return nil
 	}
-	return []report.Section{r.comparison("Neutralised", "neutral to", "Scores are clipped, and replaced by their residuals.", append([]Part{r.called("nothing")}, r.Neutralised...))}
+	return []report.Section{r.comparison("Neutralised", "scores", "The raw scores, and their residuals on what is named.", append([]Part{r.called("raw")}, r.Neutralised...))}
 }
 
 // comparison sets parts side by side.

@@ -29,7 +29,7 @@ function bar(svg, box, colour, tip) {
 function frame(host, chart, format) {
   const width = host.clientWidth, svg = shape(host, "svg", { width, height: 260, role: "img", "aria-label": chart.title });
   const y = scale(valuesOf(chart), 234, 14), labels = y.ticks.map(tick => written(tick, forStep(format, y.step)));
-  const left = 14 + 7 * Math.max(4, ...labels.map(label => label.length)), right = width - 10;
+  const left = 14 + 8 * Math.max(4, ...labels.map(label => label.length)), right = width - 10;
   y.ticks.forEach((tick, i) => {
     shape(svg, "line", { x1: left, x2: right, y1: y.at(tick), y2: y.at(tick), class: tick ? "" : "zero" });
     shape(svg, "text", { x: left - 8, y: y.at(tick) + 4, "text-anchor": "end" }, labels[i]);

@@ -13,7 +13,7 @@ function drawLines(host, chart) {
     tzDate: value => uPlot.tzDate(new Date(value * 1000), "Etc/UTC"),
     axes: [
       { ...axis, size: 28, space: 85, values: dateTicks, incrs: [1, 2, 7, 14, 30, 60, 90, 180, 365, 730, 1825].map(days => days * 86400) },
-      { ...axis, values: valueTicks, size: (u, labels) => 18 + 7 * Math.max(4, ...(labels ?? []).map(label => label.length)) },
+      { ...axis, values: valueTicks, size: (u, labels) => 18 + 8 * Math.max(4, ...(labels ?? []).map(label => label.length)) },
     ],
     legend: { markers: { width: 0, fill: (u, i) => colourOf(chart, i - 1) } },
     series: [

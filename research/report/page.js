@@ -44,15 +44,17 @@ function addLegend(host, chart) {
 
 function drawHeat(host, chart) {
   const table = element(host, "table", { className: "heat" }), header = table.insertRow();
-  const largest = Math.max(...valuesOf(chart).map(Math.abs)) || 1;
+  // Where all values have one sign, the palest is the one nearest zero, so that their differences show.
+  const values = valuesOf(chart).slice(1), sizes = values.map(Math.abs);
+  const least = values.every(value => value * values[0] > 0) ? Math.min(...sizes) : 0, range = Math.max(...sizes) - least || 1;
+  const depth = value => Math.sign(value) * (0.06 + 0.56 * (Math.abs(value) - least) / range);
   for (const textContent of ["", ...chart.labels]) element(header, "th", { textContent });
   for (const series of chart.series) {
     const row = table.insertRow();
     element(row, "th", { textContent: series.name });
     for (const value of series.values) {
       const { style } = element(row, "td", { textContent: value == null ? "" : written(value, chart.format) });
-      style.background = shade(value / largest, [246, 247, 249]);
-      if (Math.abs(value) > 0.7 * largest) style.color = "#fff";
+      style.background = shade(depth(value), [246, 247, 249]);
     }
   }
 }
