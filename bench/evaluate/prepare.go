@@ -55,15 +55,21 @@ func (b *bench) fill(ctx context.Context) error {
 		return service.Store(b.workspace, m.Table(dataset.Securities), m.Table(dataset.DailyBars))
 	}
 	var years []string
+	var tables []*dataset.Table
 	for year := from.UTC().Year(); year <= to.UTC().Year(); year++ {
 		years = append(years, filepath.Join(b.data, "daily_bars", fmt.Sprint(year, ".parquet")))
 	}
 	for schema, paths := range map[*dataset.Schema][]string{dataset.DailyBars: years, dataset.Securities: {filepath.Join(b.data, "securities.csv")}} {
-		if _, err := service.Import(ctx, b.workspace, ingest.FileReader{Schema: schema, Today: to}, paths); err != nil {
-			return err
+		for _, path := range paths {
+			if err := (ingest.FileReader{Schema: schema, Today: to}).Read(path, func(chunk ingest.Chunk) error {
+				tables = append(tables, chunk.Table)
+				return nil
+			}); err != nil {
+				return err
+			}
 		}
 	}
-	return nil
+	return service.Store(b.workspace, dataset.Join(tables)...)
 }
 
 func (b *bench) writeScores(ctx context.Context) error {

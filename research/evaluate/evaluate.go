@@ -149,7 +149,7 @@ func (e *evaluation) measureAll(ctx context.Context, p *panel.Panel, sections []
 			return err
 		}
 		if v := e.measureWhole(p, s); !e.Brief {
-			return e.measureParts(p, ahead, s, v, exposures(i))
+			return e.measureParts(p, ahead, s, v, exposures[i])
 		}
 		return nil
 	})

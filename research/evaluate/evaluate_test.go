@@ -104,8 +104,8 @@ func TestAScoreThatIsSizeShowsAsSize(t *testing.T) {
 	d := newDesk(t)
 	d.options.Styles = true
 	set := d.scored(func(day market.Date, row int) float64 { return math.Log(d.panel.MarketCap(day, row)) })
-	set.Days = set.Days[100:110] // two weeks from a Monday
-	if size := d.run(t, set).Styles[0]; size.Name != "size" || size.Correlation < 0.98 || !near(size.daily[5], 1) || size.TopExposure < 1 {
+	set.Days = set.Days[100:110]
+	if size := d.run(t, set).Styles[0]; size.Name != "size" || !near(size.Correlation, 1) || size.TopExposure < 1 {
 		t.Errorf("got %+v", size)
 	}
 }

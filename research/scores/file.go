@@ -37,6 +37,9 @@ type fileRows struct {
 	set      *Set
 	byDate   map[market.Date][]row
 	signals  map[string]bool
+
+	read, refused int
+	firstRefusal  string
 }
 
 func (l Loader) fromFile(ctx context.Context, set *Set, source Source) error {
@@ -52,18 +55,22 @@ func (l Loader) fromFile(ctx context.Context, set *Set, source Source) error {
 		renamed.Fields = slices.Clone(renamed.Fields)
 		renamed.Fields[scoreField].Name, reader.Schema = source.Column, &renamed
 	}
-	if err := reader.Read(source.File, func(chunk ingest.Chunk) error {
+	reading, err := reader.ReadFile(source.File, func(chunk ingest.Chunk) error {
 		f.add(chunk)
 		return ctx.Err()
-	}); err != nil {
+	})
+	if err != nil {
 		// The reader's advice is about the settings of datasets, which do not apply here.
 		if problem, _, found := strings.Cut(err.Error(), "; rename one"); found {
 			return errors.New(problem + "; rename one, or name the score's with --column")
 		}
 		return err
 	}
-	if err := f.checkSignals(l); err != nil {
+	if err := cmp.Or(f.checkRefusals(), f.checkSignals(l)); err != nil {
 		return err
+	}
+	for _, note := range reading.Notes {
+		set.note("%s: %s", set.Name, note.What)
 	}
 	for i, date := range slices.Sorted(maps.Keys(f.byDate)) {
 		if i%max(1, l.Every) == 0 {
@@ -77,9 +84,12 @@ func (l Loader) fromFile(ctx context.Context, set *Set, source Source) error {
 
 func (f *fileRows) add(chunk ingest.Chunk) {
 	for _, refusal := range chunk.Refusals {
-		f.set.LeftOut.Add(string(refusal.Reason), fmt.Sprintf("%s:%d: %s", f.set.Name, refusal.Row, refusal.Detail), 1)
+		detail := fmt.Sprintf("%s:%d: %s", f.set.Name, refusal.Row, refusal.Detail)
+		f.set.LeftOut.Add(string(refusal.Reason), detail, 1)
+		f.firstRefusal = cmp.Or(f.firstRefusal, detail)
 	}
 	t := chunk.Table
+	f.read, f.refused = f.read+t.Len()+len(chunk.Refusals), f.refused+len(chunk.Refusals)
 	symbols, scores, signals := t.Ints("symbol"), t.Columns[scoreField].Numbers, t.Texts("signal")
 	outside, others := 0, 0
 	for i, day := range t.Ints("date") {
@@ -97,6 +107,18 @@ func (f *fileRows) add(chunk ingest.Chunk) {
 	}
 	f.set.LeftOut.Add("other_signal", "the row is of another signal", others)
 	f.set.LeftOut.Add("outside_dates", "the date is before --from or after --to", outside)
+}
+
+// checkRefusals stops at a spelling that costs many rows, such as that of every negative score: the rest would be a biased sample.
+func (f *fileRows) checkRefusals() error {
+	const few, oneIn = 10, 20
+	switch {
+	case f.refused >= few && f.refused*oneIn > f.read:
+		return fmt.Errorf("%d of the %d rows cannot be read, too many to leave out; mend or remove them. The first is %s", f.refused, f.read, f.firstRefusal)
+	case f.refused > 0:
+		f.set.note("left out %d rows that cannot be read; the first: %s", f.refused, f.firstRefusal)
+	}
+	return nil
 }
 
 func (f *fileRows) checkSignals(l Loader) error {

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/dailyalpha/dailyalpha/config"
@@ -57,6 +58,11 @@ func TestAFileOfSeveralSignalsOrColumnsIsNeverGuessedAt(t *testing.T) {
 	if set := must.Get(load(t, Source{Signal: "b", Column: "mine"}, content)); !slices.Equal(set.Days[0].Scores, []float64{20}) {
 		t.Errorf("got %v", set.Days)
 	}
+}
+
+func TestAFileThatLosesManyRowsIsRefused(t *testing.T) {
+	_, err := load(t, Source{}, "date,symbol,score\n"+strings.Repeat("2024-01-02,600000.SH,1\n2024-01-02,600001.SH,minus 1\n", 10))
+	must.Fail(t, err, "10 of the 20 rows cannot be read", "mine.csv:3")
 }
 
 func TestAFormulaSkipsDaysWithoutItsHistoryAndSamplesTheSameDaysWithoutACalendar(t *testing.T) {
