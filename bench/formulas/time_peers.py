@@ -2,10 +2,7 @@
 # mypy: disable-error-code="import-not-found, import-untyped"
 """Time Alpha158 in Qlib and in KunQuant. Preparing their data and compiling KunQuant's library are not timed."""
 
-import os
 import sys
-import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -16,17 +13,10 @@ from KunQuant.Op import Builder, Input, Output
 from KunQuant.predefined.Alpha158 import AllData
 from KunQuant.runner import KunRunner
 from KunQuant.Stage import Function
-from market_data import EARLIER_DAYS, FIELDS, PRICES, Market, Series, alpha158
+from market_data import EARLIER_DAYS, FIELDS, PRICES, Market, Series, alpha158, measure
 from qlib.data import D
 
 LANES = 16  # KunQuant wants the stocks to fill its vectors
-
-
-def measure(work: Callable[[], object]) -> dict[str, float]:
-    """Count the CPU time of child processes too, which must have ended."""
-    cpu, started = sum(os.times()[:4]), time.perf_counter()
-    work()
-    return {"Wall": time.perf_counter() - started, "CPU": sum(os.times()[:4]) - cpu}
 
 
 def kunquant_module(cache: Path) -> Any:

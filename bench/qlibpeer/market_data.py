@@ -4,7 +4,10 @@
 
 import json
 import logging
+import os
 import sys
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -67,7 +70,7 @@ class Market:
                 symbol,
                 int(np.searchsorted(self.calendar, np.datetime64(listings.get(symbol, own["date"].iloc[0]), "D"))),
                 own["day"].to_numpy(),
-                {name: own[name].to_numpy(np.float64) for name in (*FIELDS, "pre_close")},
+                {name: own[name].to_numpy(np.float64) for name in (*FIELDS, "pre_close", "st")},
             )
             for symbol, own in bars.groupby("symbol")
             if own["day"].iloc[-1] >= self.first_scored
@@ -96,6 +99,13 @@ class Market:
     def report(self, result: dict[str, Any]) -> None:
         """Leave a result for the Go side."""
         (self.folder / "result.json").write_text(json.dumps(result))
+
+
+def measure(work: Callable[[], object]) -> dict[str, float]:
+    """Count the CPU time of child processes too, which must have ended."""
+    cpu, started = sum(os.times()[:4]), time.perf_counter()
+    work()
+    return {"Wall": time.perf_counter() - started, "CPU": sum(os.times()[:4]) - cpu}
 
 
 def alpha158() -> tuple[list[str], list[str]]:
