@@ -8,7 +8,6 @@ import (
 
 	"github.com/dailyalpha/dailyalpha/bench/qlibpeer"
 	"github.com/dailyalpha/dailyalpha/config"
-	"github.com/dailyalpha/dailyalpha/ingest"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/portfolio"
@@ -40,25 +39,28 @@ func prepare(ctx context.Context, peer qlibpeer.Peer, data string, year int) (*e
 	e := &engine{store.Open(filepath.Join(peer.Dir, "workspace")), config.Default(), filepath.Join(peer.Dir, "scores.parquet")}
 	e.settings.Portfolio.Costs.MinCommission = 0 // Qlib would apply it to the sum of all fees
 	barsOf := func(year int) string { return filepath.Join(data, "daily_bars", fmt.Sprint(year, ".parquet")) }
+	tx, tables := e.workspace.Begin(), map[*dataset.Schema]*dataset.Table{}
+	defer tx.Discard()
 	for schema, paths := range map[*dataset.Schema][]string{
 		dataset.DailyBars:    {barsOf(year - 1), barsOf(year)},
 		dataset.Securities:   {filepath.Join(data, "securities.csv")},
 		dataset.IndexStates:  {filepath.Join(data, "index_states.csv")},
 		dataset.IndexWeights: {filepath.Join(data, "index_weights.parquet")},
 	} {
-		if _, err := service.Import(ctx, e.workspace, ingest.FileReader{Schema: schema, Today: market.MaxDate}, paths); err != nil {
+		table, err := qlibpeer.Read(schema, paths...)
+		if err != nil {
 			return nil, err
 		}
+		if err := tx.Append(table); err != nil {
+			return nil, err
+		}
+		tables[schema] = table
 	}
-	bars, err := qlibpeer.Read(dataset.DailyBars, barsOf(year))
-	if err != nil {
+	if _, err := tx.Commit(); err != nil {
 		return nil, err
 	}
-	securities, err := qlibpeer.Read(dataset.Securities, filepath.Join(data, "securities.csv"))
-	if err != nil {
-		return nil, err
-	}
-	set, err := scores.Loader{Workspace: e.workspace, Settings: e.settings, From: market.NewDate(year, time.January, 1)}.Load(ctx, scores.Source{Formula: formula})
+	from := market.NewDate(year, time.January, 1)
+	set, err := scores.Loader{Workspace: e.workspace, Settings: e.settings, From: from}.Load(ctx, scores.Source{Formula: formula})
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +70,7 @@ func prepare(ctx context.Context, peer qlibpeer.Peer, data string, year int) (*e
 			table.Append(day.Date, symbol, day.Scores[i])
 		}
 	}
-	return e, peer.Export(bars, securities, table)
+	return e, peer.Export(tables[dataset.DailyBars].Between(from, market.MaxDate), tables[dataset.Securities], table)
 }
 
 // backtest does what the command does, from reading the files on.

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dailyalpha/dailyalpha/market/dataset"
-	"github.com/dailyalpha/dailyalpha/portfolio/strategies"
 	"github.com/dailyalpha/dailyalpha/research/backtest"
 	"github.com/dailyalpha/dailyalpha/service"
 	"github.com/dailyalpha/dailyalpha/store/tablefile"
@@ -86,7 +85,7 @@ func (a *app) backtest(cmd *cobra.Command, f backtestFlags) (*backtest.Result, e
 	if err := a.settings.Portfolio.Validate(); err != nil {
 		return nil, err
 	}
-	variants, err := f.grid.Variants(a.settings.Portfolio, new(strategies.Maker).Make)
+	variants, err := f.grid.Variants(a.settings.Portfolio)
 	if err != nil {
 		return nil, err
 	}

@@ -2,22 +2,28 @@
 package strategies
 
 import (
-	"fmt"
-
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/portfolio"
+	"github.com/dailyalpha/dailyalpha/portfolio/enhance"
+	"github.com/dailyalpha/dailyalpha/portfolio/risk"
 )
 
-// Maker makes strategies for one panel.
-type Maker struct{}
+// Maker makes strategies that go through the days together, and so share one risk model's work.
+type Maker struct {
+	costs config.Costs
+	risk  *risk.Estimator
+}
 
-// Make returns the strategy of checked settings.
-func (m *Maker) Make(s config.Strategy) (portfolio.Strategy, error) {
+// NewMaker returns a maker of strategies that pay those costs.
+func NewMaker(costs config.Costs) Maker { return Maker{costs, new(risk.Estimator)} }
+
+// Make returns the strategy of checked settings, to which On has applied an index.
+func (m Maker) Make(s config.Strategy) portfolio.Strategy {
 	switch s.Rule {
 	case config.TopRule:
-		return portfolio.Top(s), nil
+		return portfolio.Top(s)
 	case config.RankedRule:
-		return portfolio.Ranked(s), nil
+		return portfolio.Ranked(s)
 	}
-	return nil, fmt.Errorf("there is no rule %q", s.Rule)
+	return enhance.Strategy{Settings: s, Costs: m.costs, Risk: m.risk}
 }

@@ -2,35 +2,29 @@ package backtest
 
 import (
 	"math"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"testing"
 
 	"github.com/dailyalpha/dailyalpha/config"
-	"github.com/dailyalpha/dailyalpha/ingest"
 	"github.com/dailyalpha/dailyalpha/internal/must"
 	"github.com/dailyalpha/dailyalpha/internal/sim"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
-	"github.com/dailyalpha/dailyalpha/portfolio/strategies"
 	"github.com/dailyalpha/dailyalpha/research/scores"
 	"github.com/dailyalpha/dailyalpha/service"
 	"github.com/dailyalpha/dailyalpha/store"
-	"github.com/dailyalpha/dailyalpha/store/tablefile"
 )
 
 var simulated = sim.New(sim.Options{Seed: 3, Stocks: 120, Days: 110, Start: market.MustDate("2023-10-09")})
 
 func workspaceOf(t *testing.T, tables ...*dataset.Table) *store.Workspace {
 	workspace := store.Open(t.TempDir())
+	tx := workspace.Begin()
 	for _, table := range tables {
-		if table.Schema != dataset.OptionQuotes {
-			path := filepath.Join(t.TempDir(), "table.parquet")
-			must.Get(tablefile.Create(path, func(emit func(*dataset.Table) error) error { return emit(table) }))
-			must.Get(service.Import(t.Context(), workspace, ingest.FileReader{Schema: table.Schema, Today: market.MaxDate}, []string{path}))
-		}
+		must.Do(tx.Append(table))
 	}
+	must.Get(tx.Commit())
 	return workspace
 }
 
@@ -40,7 +34,7 @@ func backtestOf(t *testing.T, workspace *store.Workspace, grid Grid) (*Result, e
 	settings.Portfolio.Capital = 5e6
 	settings.Portfolio.Strategies["top20"] = config.Strategy{Rule: config.TopRule, Rebalance: config.Weekly, Stocks: 20, Turnover: 0.4}
 	set := must.Get(scores.Loader{Workspace: workspace, Settings: settings, From: simulated.Days[10]}.Load(t.Context(), scores.Source{Formula: "Ref($close, 5) / $close"}))
-	variants := must.Get(grid.Variants(settings.Portfolio, new(strategies.Maker).Make))
+	variants := must.Get(grid.Variants(settings.Portfolio))
 	return Backtest{Settings: settings, Scores: set, Variants: variants}.Run(t.Context(), must.Get(service.LoadHistory(workspace)))
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/dailyalpha/dailyalpha/features/benchmark"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/portfolio"
+	"github.com/dailyalpha/dailyalpha/portfolio/strategies"
 	"github.com/dailyalpha/dailyalpha/service"
 )
 
@@ -28,12 +29,13 @@ type Grid struct {
 	Turnovers           []float64 // the ranked rule has none, and runs once for all
 }
 
-// Variants returns the combinations, each made into a strategy by build.
-func (g Grid) Variants(settings config.Portfolio, build func(config.Strategy) (portfolio.Strategy, error)) ([]Variant, error) {
+// Variants returns the combinations, which share one risk model.
+func (g Grid) Variants(settings config.Portfolio) ([]Variant, error) {
 	if count := len(g.Strategies) * max(1, len(g.Indices)) * max(1, len(g.Turnovers)); count > maxVariants {
 		return nil, fmt.Errorf("those strategies, indices and turnover limits make %d runs, and the limit is %d; ask for fewer", count, maxVariants)
 	}
 	var variants []Variant
+	maker := strategies.NewMaker(settings.Costs)
 	swept := len(g.Turnovers) == 0
 	for _, name := range g.Strategies {
 		strategy, err := settings.Strategy(name)
@@ -48,9 +50,7 @@ func (g Grid) Variants(settings config.Portfolio, build func(config.Strategy) (p
 			if err := v.Settings.Validate(name); err != nil {
 				return nil, fmt.Errorf("%w; a turnover limit is purchases plus sales as a fraction of the equity, such as 0.4", err)
 			}
-			if v.Strategy, err = build(v.Settings); err != nil {
-				return nil, fmt.Errorf("%s: %w", v.Name, err)
-			}
+			v.Strategy = maker.Make(v.Settings)
 			variants = append(variants, v)
 		}
 	}
