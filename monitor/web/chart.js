@@ -30,10 +30,11 @@ export function chart(target, lines, height, format) {
   const plot = new uPlot({
     width: target.clientWidth, height,
     legend: { show: !bare }, cursor: { show: !bare, y: false, drag: { x: false } },
+    padding: bare ? [2, 0, 2, 0] : [8, 18, 0, 0],
     scales: { x: { time: false } },
     axes: [
       { ...axis, size: 24, space: 70, incrs: [1, 2, 5, 10, 20, 40], values: (_, places) => places.map(i => dates[i]?.slice(5) ?? '') },
-      { ...axis, size: 48, space: 24, values: (_, values) => values.map(value => format(value)) },
+      { ...axis, size: 48, space: Math.max(15, height / 9), values: (_, values) => values.map(value => format(value)) },
     ],
     // Until the pointer is over a day, the legend has the last.
     series: [

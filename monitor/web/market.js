@@ -10,7 +10,7 @@ export function showMarket(all, failure) {
   target.querySelectorAll('.spark').forEach(erase);
   target.replaceChildren(...(failure ? [hint(failure)] : []));
   all.forEach(({ key, name, dates, values }, i) => {
-    const tile = el('div', el('div.hint', [t(key), ...dates.slice(-1)].join(' · ')));
+    const tile = el('div', el('div.hint', [t(key), ...dates.slice(-1).map(date => date.slice(5))].join(' · ')));
     tile.title = name;
     target.append(tile);
     if (!values.length) return tile.append(el('div', t(name ? 'noData' : 'leftOut')));

@@ -21,7 +21,7 @@ export function showStock(stock, message) {
     fill('history', stock && hint(t('noFinals')));
   } else {
     const dates = stock.history.map(day => day.date), values = stock.history.map(day => day.score);
-    chart(history, [{ label: t('kind.final'), stroke: palette[0], dates, values }], 100, fixed);
+    chart(history, [{ label: t('kind.final'), stroke: palette[0], dates, values }], 104, fixed);
   }
   if (!stock) return fill('stock', hint(message));
   const { symbol, name, latest } = stock, title = el('h2', `${symbol} ${name} `);

@@ -112,6 +112,6 @@ export const minuteOf = time => time.slice(0, 16).replace('T', ' ');
 export function duration(seconds) {
   if (seconds == null) return unknown;
   if (seconds > 0 && seconds < 1) return t('ms', { count: (1000 * seconds).toFixed(seconds < 0.01 ? 1 : 0) });
-  if (seconds < 120) return t('s', { count: seconds.toFixed(seconds > 0 && seconds < 10 ? 1 : 0) });
+  if (seconds < 120) return t('s', { count: Number(seconds.toFixed(seconds < 10 ? 1 : 0)) });
   return seconds < 7200 ? t('min', { count: Math.round(seconds / 60) }) : t('h', { count: Math.round(seconds / 3600) });
 }
