@@ -29,6 +29,7 @@ var demoStart = market.MustDate("2021-01-04")
 
 // serveDemo plays the market on a clock of its own, and keeps the dashboard up until it is interrupted.
 func serveDemo(cmd *cobra.Command, setup service.Setup) error {
+	setup.Settings.Features.MarketState.Margin.Name = "margin_buy_ratio" // which the defaults leave out
 	simulated := servedMarket(setup.Settings.Features.MarketState)
 	days := simulated.Days[demoHistory : len(simulated.Days)-1] // the calendar should know of a day to come
 	var clock atomic.Int64
