@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -19,9 +18,6 @@ func (a *app) listenFlag(cmd *cobra.Command) func() (config.Monitor, error) {
 	return func() (config.Monitor, error) {
 		settings := a.settings.Monitor
 		settings.Listen = cmp.Or(*listen, os.Getenv(listenVariable), settings.Listen)
-		if file := settings.Token.File; file != "" && !filepath.IsAbs(file) {
-			settings.Token.File = filepath.Join(a.dir, file)
-		}
 		return settings, settings.CheckListen()
 	}
 }
