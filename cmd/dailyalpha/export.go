@@ -47,7 +47,14 @@ func (a *app) exportCommand() *cobra.Command {
 			}
 			export := &service.Export{Workspace: a.workspace, Settings: a.settings, From: span.from, To: cmp.Or(span.to, market.MaxDate)}
 			rows, err := tablefile.Create(out, func(emit func(*dataset.Table) error) error {
-				export.Emit = emit
+				bar := a.newDayProgress("exporting days", span.to)
+				defer bar.clear()
+				export.Emit = func(t *dataset.Table) error {
+					if t.Len() > 0 && t.IsDated() {
+						bar.reached(t.Date(t.Len() - 1))
+					}
+					return emit(t)
+				}
 				return a.export(cmd.Context(), export, args[0], flags)
 			})
 			switch {

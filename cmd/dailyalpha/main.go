@@ -52,24 +52,39 @@ func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "dailyalpha",
 		Short:         "Score China's A-shares every day, in batch and live",
+		Example:       "  dailyalpha demo\n  dailyalpha --dir desk import daily_bars bars/\n  dailyalpha --dir desk score",
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		PersistentPreRunE: func(*cobra.Command, []string) (err error) {
-			a.workspace = store.Open(a.dir)
-			if a.settings, err = config.Load(a.dir); err != nil {
-				return err
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			if cmd.Name() == cobra.ShellCompRequestCmd { // its flags are not parsed yet
+				return nil
 			}
-			if a.sets, err = sets.Load(a.dir, a.settings.Features); err != nil {
-				return err
-			}
-			return a.checkSettings()
+			return a.load()
 		},
 	}
 	root.PersistentFlags().StringVar(&a.dir, "dir", ".", "the workspace, which may hold a "+config.FileName)
 	for _, command := range commands {
 		root.AddCommand(command(a))
 	}
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"})
+	help.Example, help.PersistentPreRun = "  dailyalpha help models add", withoutSettings
+	a.addCompletion(root)
 	return root
+}
+
+// withoutSettings is the PersistentPreRun of a command that must work even if the settings are broken.
+func withoutSettings(*cobra.Command, []string) {}
+
+func (a *app) load() (err error) {
+	a.workspace = store.Open(a.dir)
+	if a.settings, err = config.Load(a.dir); err != nil {
+		return err
+	}
+	if a.sets, err = sets.Load(a.dir, a.settings.Features); err != nil {
+		return err
+	}
+	return a.checkSettings()
 }
 
 // checkSettings checks the names that the config package cannot know, so that any command notices a mistyped one.

@@ -45,7 +45,13 @@ func (a *app) replayCommand() *cobra.Command {
 			defer kafka.Close()
 			replay.Feed.Producer, replay.Feed.TopicPrefix, replay.Feed.Arrow = kafka, a.settings.Kafka.TopicPrefix, format == "arrow"
 			replay.Workspace, replay.From, replay.To = a.workspace, span.from, span.to
-			replay.Sent = func(day market.Date, records int) { say(cmd, "%s: sent %d records", day, records) }
+			bar := a.newDayProgress("replaying days", span.to)
+			defer bar.clear()
+			replay.Sent = func(day market.Date, records int) {
+				bar.clear()
+				say(cmd, "%s: sent %d records", day, records)
+				bar.reached(day)
+			}
 			return replay.Run(cmd.Context())
 		},
 	}

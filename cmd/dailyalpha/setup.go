@@ -11,14 +11,21 @@ func init() { register((*app).setupCommand) }
 
 func (a *app) setupCommand() *cobra.Command {
 	var cuda, withTrainer bool
+	var into string
 	cmd := &cobra.Command{
-		Use:     "setup",
-		Short:   "Put ONNX Runtime, and with --trainer the Python packages, in your cache",
-		Long:    "Download the pinned ONNX Runtime library with pip, check its hash, and keep it in your cache. It is safe to repeat.",
-		Example: "  dailyalpha setup\n  dailyalpha setup --trainer",
+		Use:   "setup",
+		Short: "Put ONNX Runtime, and with --trainer the Python packages, in your cache",
+		Long: "Download the pinned ONNX Runtime library with pip, check its hash, and keep it in your cache. It is safe to repeat.\n" +
+			"A library that lies beside the binary, as in the archive, is checked and not downloaded again.",
+		Example: "  dailyalpha setup\n  dailyalpha setup --trainer\n  dailyalpha setup --cuda --into /opt/dailyalpha",
 		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			library, err := ortlib.Install(cmd.Context(), cuda || a.settings.Inference.Provider == "cuda", cmd.ErrOrStderr())
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			var library string
+			if cuda = cuda || a.settings.Inference.Provider == "cuda"; into != "" {
+				library, err = ortlib.Ship(cmd.Context(), cuda, into, cmd.ErrOrStderr())
+			} else {
+				library, err = ortlib.Install(cmd.Context(), cuda, cmd.ErrOrStderr())
+			}
 			if err != nil {
 				return err
 			}
@@ -35,5 +42,6 @@ func (a *app) setupCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&cuda, "cuda", false, "install the CUDA build")
 	cmd.Flags().BoolVar(&withTrainer, "trainer", false, "also make the virtual environment that train needs")
+	cmd.Flags().StringVar(&into, "into", "", "put the library and its licence in this folder, such as the binary's, and not in the cache")
 	return cmd
 }

@@ -29,11 +29,15 @@ func (a *app) verifyCommand() *cobra.Command {
 			}
 			checked, differing := 0, 0
 			verify.From, verify.To = span.from, span.to
+			bar := a.newDayProgress("verifying days", span.to)
+			defer bar.clear()
 			verify.Checked = func(v service.Verdict) {
 				if checked++; !v.Same {
 					differing++
 				}
+				bar.clear()
 				printVerdict(cmd, v, asJSON)
+				bar.reached(v.Date)
 			}
 			if err = verify.Run(cmd.Context()); err == nil && differing > 0 {
 				err = fmt.Errorf(`%d of %d finals differ; "dailyalpha score" with their dates publishes them anew`, differing, checked)

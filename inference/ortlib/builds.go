@@ -43,22 +43,27 @@ var builds = []build{
 	}},
 }
 
-// locate returns this machine's build and its folder in the cache.
-func locate(cuda bool) (build, string, error) {
+// pinned returns this machine's build.
+func pinned(cuda bool) (build, error) {
 	name := runtime.GOOS + "-" + runtime.GOARCH
 	if cuda {
 		name += "-cuda"
 	}
 	for _, b := range builds {
-		if b.name != name {
-			continue
+		if b.name == name {
+			return b, nil
 		}
-		cache, err := os.UserCacheDir()
-		if err != nil {
-			return b, "", fmt.Errorf("finding the user's cache: %w; set HOME, or %s to an ONNX Runtime library", err, Variable)
-		}
-		return b, filepath.Join(cache, "dailyalpha", "onnxruntime-"+Version+"-"+name), nil
 	}
-	return build{}, "", fmt.Errorf("no ONNX Runtime is pinned for %s; set %s to a library of version %s or later",
+	return build{}, fmt.Errorf("no ONNX Runtime is pinned for %s; set %s to a library of version %s or later",
 		name, Variable, Version)
 }
+
+func (b build) cacheDir() (string, error) {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return "", fmt.Errorf("finding the user's cache: %w; set HOME, or %s to an ONNX Runtime library", err, Variable)
+	}
+	return filepath.Join(cache, "dailyalpha", "onnxruntime-"+Version+"-"+b.name), nil
+}
+
+func (b build) libraryIn(dir string) string { return filepath.Join(dir, b.files[0].name) }

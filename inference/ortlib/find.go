@@ -2,6 +2,7 @@
 package ortlib
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,9 +11,14 @@ import (
 // Variable is the environment variable that points at a user's own library.
 const Variable = "DAILYALPHA_ORT_LIBRARY"
 
-// Find returns the library's absolute path: setting if it is not empty, else Variable, else the one that Install
-// put in the cache. A path that is given but wrong is an error, not a reason to look further.
-// It runs at every start, so it checks the cached files' sizes and leaves their hashes to Install.
+var (
+	executable = os.Executable
+	errDamaged = errors.New("is damaged")
+)
+
+// Find returns the library's absolute path: setting if it is not empty, else Variable, else the pinned one beside the
+// binary, else the one that Install put in the cache. A path that is given but wrong is an error, not a reason to look
+// further. It runs at every start, so it checks the pinned files' sizes and leaves their hashes to Install.
 func Find(setting string, cuda bool) (string, error) {
 	if setting != "" {
 		return given(setting, "the library setting", cuda)
@@ -20,21 +26,47 @@ func Find(setting string, cuda bool) (string, error) {
 	if path := os.Getenv(Variable); path != "" {
 		return given(path, Variable, cuda)
 	}
-	b, dir, err := locate(cuda)
+	b, err := pinned(cuda)
 	if err != nil {
 		return "", err
 	}
+	if dir, shipped := b.besideBinary(); shipped {
+		return b.libraryIn(dir), nil
+	}
+	dir, err := b.cacheDir()
+	if err != nil {
+		return "", err
+	}
+	if err := b.checkSizes(dir); errors.Is(err, errDamaged) {
+		return "", fmt.Errorf("%w; run %q", err, setupCommand(cuda))
+	} else if err != nil {
+		return "", fmt.Errorf("the %s is not installed in %s; run %q", description(cuda), dir, setupCommand(cuda))
+	}
+	return b.libraryIn(dir), nil
+}
+
+// besideBinary returns the folder of the binary itself, not of a link to it, and whether this build lies there.
+// The CPU's and CUDA's libraries have one name, and their sizes tell them apart.
+func (b build) besideBinary() (dir string, shipped bool) {
+	path, err := executable()
+	if err == nil {
+		path, err = filepath.EvalSymlinks(path)
+	}
+	return filepath.Dir(path), err == nil && b.checkSizes(filepath.Dir(path)) == nil
+}
+
+func (b build) checkSizes(dir string) error {
 	for _, f := range b.files {
 		path := filepath.Join(dir, f.name)
 		info, err := os.Stat(path)
 		if err != nil {
-			return "", fmt.Errorf("the %s is not installed in %s; run %q", description(cuda), dir, setupCommand(cuda))
+			return err
 		}
 		if info.Size() != f.size {
-			return "", fmt.Errorf("%s is damaged; run %q", path, setupCommand(cuda))
+			return fmt.Errorf("%s %w", path, errDamaged)
 		}
 	}
-	return filepath.Join(dir, b.files[0].name), nil
+	return nil
 }
 
 func given(path, source string, cuda bool) (string, error) {

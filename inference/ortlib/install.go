@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,11 +20,22 @@ import (
 	"github.com/google/renameio/v2"
 )
 
-// Install puts the pinned library in the user's cache, unless it is there with the right hash, and returns its path.
+// Install returns the path of the pinned library, after putting it in the user's cache unless it is there, or beside
+// the binary, with the right hash.
 // It downloads with pip, so pip's mirror and proxy settings apply. It is safe to repeat, to interrupt and to run in
 // several processes at once. Progress may be nil.
 func Install(ctx context.Context, cuda bool, progress io.Writer) (path string, err error) {
-	b, dir, err := locate(cuda)
+	b, err := pinned(cuda)
+	if err != nil {
+		return "", err
+	}
+	if dir, shipped := b.besideBinary(); shipped {
+		if !b.isIn(dir) { // Find would still choose it over the cache
+			return "", fmt.Errorf("the %s in %s %w; unpack the archive again", description(cuda), dir, errDamaged)
+		}
+		return b.libraryIn(dir), nil
+	}
+	dir, err := b.cacheDir()
 	if err != nil {
 		return "", err
 	}
@@ -31,7 +43,7 @@ func Install(ctx context.Context, cuda bool, progress io.Writer) (path string, e
 		return "", fmt.Errorf("installing the %s: %w; put that right and run %q again, or set %s to a copy of the library",
 			description(cuda), err, setupCommand(cuda), Variable)
 	}
-	return filepath.Join(dir, b.files[0].name), nil
+	return b.libraryIn(dir), nil
 }
 
 func (b build) install(ctx context.Context, dir string, progress io.Writer) (err error) {
@@ -49,9 +61,24 @@ func (b build) install(ctx context.Context, dir string, progress io.Writer) (err
 	if b.isIn(dir) {
 		return nil
 	}
+	return b.fetch(ctx, dir, progress, nil)
+}
 
+// Ship downloads the pinned library into a folder that is to be handed on, with the notices that must go with it.
+func Ship(ctx context.Context, cuda bool, dir string, progress io.Writer) (path string, err error) {
+	b, err := pinned(cuda)
+	if err != nil {
+		return "", err
+	}
+	if err := b.fetch(ctx, dir, progress, []string{"LICENSE", "ThirdPartyNotices.txt"}); err != nil {
+		return "", fmt.Errorf("putting the %s in %s: %w", description(cuda), dir, err)
+	}
+	return filepath.Abs(b.libraryIn(dir))
+}
+
+func (b build) fetch(ctx context.Context, dir string, progress io.Writer, notices []string) (err error) {
 	scratch := filepath.Join(dir, ".download")
-	if err := errors.Join(os.RemoveAll(scratch), os.Mkdir(scratch, 0o755)); err != nil {
+	if err := errors.Join(os.RemoveAll(scratch), os.MkdirAll(scratch, 0o755)); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
@@ -64,7 +91,7 @@ func (b build) install(ctx context.Context, dir string, progress io.Writer) (err
 	if err != nil {
 		return err
 	}
-	return b.unpack(wheel, dir)
+	return b.unpack(wheel, dir, notices)
 }
 
 func (b build) isIn(dir string) bool {
@@ -99,7 +126,7 @@ func (b build) download(ctx context.Context, dir string) (string, error) {
 	return filepath.Join(dir, entries[0].Name()), nil
 }
 
-func (b build) unpack(wheel, dir string) (err error) {
+func (b build) unpack(wheel, dir string, notices []string) (err error) {
 	archive, err := zip.OpenReader(wheel)
 	if err != nil {
 		return fmt.Errorf("%s: %w", filepath.Base(wheel), err)
@@ -108,6 +135,16 @@ func (b build) unpack(wheel, dir string) (err error) {
 	for _, f := range b.files {
 		if err := f.extract(archive, dir, filepath.Dir(wheel)); err != nil {
 			return fmt.Errorf("%s: %w", filepath.Base(wheel), err)
+		}
+	}
+	for _, name := range notices {
+		text, err := fs.ReadFile(archive, "onnxruntime/"+name)
+		if err != nil {
+			return fmt.Errorf("%s: %w", filepath.Base(wheel), err)
+		}
+		path := filepath.Join(dir, "licences", "onnxruntime", name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, text, 0o644)); err != nil {
+			return err
 		}
 	}
 	return nil

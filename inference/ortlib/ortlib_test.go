@@ -21,22 +21,22 @@ func pinFake(t *testing.T, delivered string) {
 	t.Setenv("XDG_CACHE_HOME", dir)
 	t.Setenv(Variable, "")
 	t.Setenv("PATH", dir+string(os.PathListSeparator)+os.Getenv("PATH"))
-	pinned, _, err := locate(false)
+	fake, err := pinned(false)
 	if err != nil {
 		t.Skip(err)
 	}
 	original := builds
 	t.Cleanup(func() { builds = original })
-	pinned.files = []file{{"library", 7, fmt.Sprintf("%x", sha256.Sum256([]byte("genuine")))}}
-	builds = []build{pinned}
+	fake.files = []file{{"library", 7, fmt.Sprintf("%x", sha256.Sum256([]byte("genuine")))}}
+	builds = []build{fake}
 
 	wheel, err := os.Create(filepath.Join(dir, "fake.whl"))
 	must.Do(err)
 	archive := zip.NewWriter(wheel)
-	entry, err := archive.Create("onnxruntime/capi/library")
-	must.Do(err)
-	_, err = entry.Write([]byte(delivered))
-	must.Do(errors.Join(err, archive.Close(), wheel.Close()))
+	for name, text := range map[string]string{"capi/library": delivered, "LICENSE": "terms", "ThirdPartyNotices.txt": "notices"} {
+		must.Get(must.Get(archive.Create("onnxruntime/" + name)).Write([]byte(text)))
+	}
+	must.Do(errors.Join(archive.Close(), wheel.Close()))
 	script := "#!/bin/sh\nwhile [ \"$1\" != --dest ]; do shift; done\ncp \"$HOME/fake.whl\" \"$2\"\n"
 	must.Do(os.WriteFile(filepath.Join(dir, "python3"), []byte(script), 0o700))
 }
@@ -64,6 +64,32 @@ func TestInstallMendsADamagedLibraryAndThenNeedsNoDownload(t *testing.T) {
 	must.Do(os.WriteFile(path, []byte("altered"), 0o600))
 	_, err = Install(t.Context(), false, nil)
 	must.Fail(t, err, "python3 -m pip download: cp:")
+}
+
+func TestAShippedLibraryIsFoundThroughALinkWithoutACacheOrADownload(t *testing.T) {
+	pinFake(t, "genuine")
+	dir, link := must.Get(filepath.EvalSymlinks(t.TempDir())), filepath.Join(t.TempDir(), "dailyalpha")
+	shipped := must.Get(Ship(t.Context(), false, dir, nil))
+	if terms, err := os.ReadFile(filepath.Join(dir, "licences", "onnxruntime", "LICENSE")); string(terms) != "terms" {
+		t.Errorf("the licence is %q; error %v", terms, err)
+	}
+	must.Do(errors.Join(os.WriteFile(filepath.Join(dir, "binary"), nil, 0o700), os.Symlink(filepath.Join(dir, "binary"), link)))
+	executable = func() (string, error) { return link, nil }
+	t.Cleanup(func() { executable = os.Executable })
+	t.Setenv("HOME", "")
+	t.Setenv("XDG_CACHE_HOME", "")
+	if found, installed := must.Get(Find("", false)), must.Get(Install(t.Context(), false, nil)); found != shipped || installed != shipped {
+		t.Errorf("found %q and installed %q, want %q", found, installed, shipped)
+	}
+
+	must.Do(os.WriteFile(shipped, []byte("altered"), 0o600))
+	_, err := Install(t.Context(), false, nil)
+	must.Fail(t, err, "unpack the archive again")
+
+	must.Do(os.WriteFile(shipped, []byte("of another build"), 0o600))
+	t.Setenv("HOME", t.TempDir())
+	_, err = Find("", false)
+	must.Fail(t, err, "is not installed")
 }
 
 func TestALibraryWithAnotherHashIsNeverInstalled(t *testing.T) {
