@@ -31,7 +31,9 @@ func (c *caveats) addDegraded(degraded []run.Degradation, day market.Date) {
 	}
 }
 
+// lines puts the most frequent first.
 func (c caveats) lines() (lines []string) {
+	slices.SortStableFunc(c, func(a, b caveat) int { return b.days - a.days })
 	for _, one := range c {
 		if one.days == 1 {
 			lines = append(lines, fmt.Sprintf("%s (on %s)", one.text, one.first))

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dailyalpha/dailyalpha/research/report"
 	"github.com/dailyalpha/dailyalpha/research/returns"
@@ -29,18 +30,27 @@ func (r *Result) Describe() report.Report {
 	if len(r.Runs) == 1 {
 		run := r.Runs[0]
 		page.Subtitle, page.Figures = run.Name+", "+page.Subtitle, run.figures()
-		page.Notes, page.Sections = append(page.Notes, run.Notes...), run.sections(r.Dates)
+		page.Notes, page.Sections = append(page.Notes, run.firstNotes()...), run.sections(r.Dates)
 		return page
 	}
 	page.Sections = r.comparison()
 	for _, run := range r.Runs {
-		whole := report.Section{Title: run.Name, Notes: run.Notes, PageOnly: true}
+		whole := report.Section{Title: run.Name, Notes: run.firstNotes(), PageOnly: true}
 		for _, part := range run.sections(r.Dates) {
 			whole.Tables, whole.Charts = append(whole.Tables, part.Tables...), append(whole.Charts, part.Charts...)
 		}
 		page.Sections = append(page.Sections, whole)
 	}
 	return page
+}
+
+// firstNotes leaves the rare conflicts between limits, of which there may be dozens, to the JSON.
+func (r Run) firstNotes() []string {
+	const shown = 8
+	if len(r.Notes) <= shown {
+		return r.Notes
+	}
+	return append(r.Notes[:shown:shown], fmt.Sprintf("%d rarer notes are in --json", len(r.Notes)-shown))
 }
 
 // yardstick returns the benchmark of the headline figures: the first that the workspace has the data for.
@@ -65,7 +75,6 @@ func (r *Result) comparison() []report.Section {
 	trading := report.NewTable("", slices.Concat([]report.Column{report.Col("run", report.Text)}, blockedColumns(), []report.Column{report.Col("relaxed", report.Count)})...)
 	curves := report.Lines{Title: "Cumulative excess", Dates: r.Dates, Format: gain, Wide: true}
 	annual := report.Bars{Title: "Excess a year, and what trading cost", Format: gain, Horizontal: true, Wide: true, Series: []report.Series{{Name: "excess"}, {Name: "costs"}}}
-	var notes []string
 	for _, run := range r.Runs {
 		against, of, daily := run.yardstick()
 		e := of(run.Period)
@@ -80,15 +89,29 @@ func (r *Result) comparison() []report.Section {
 		curves.Series = append(curves.Series, report.Series{Name: run.Name, Values: returns.Cumulative(difference(run.Daily.Return, daily))})
 		annual.Categories = append(annual.Categories, run.Name)
 		annual.Series[0].Values, annual.Series[1].Values = append(annual.Series[0].Values, e.Annual), append(annual.Series[1].Values, run.CostRate)
-		for _, note := range run.Notes {
-			notes = append(notes, run.Name+": "+note)
-		}
 	}
 	return []report.Section{
 		{Title: "Runs", Tables: []report.Table{whole}, Charts: []report.Chart{curves, annual}, Notes: []string{yearlyNote, benchmarksNote}},
 		{Title: "Excess by year", Tables: []report.Table{byYear}},
-		{Title: "Blocked orders, and rebalances with a relaxed limit", Tables: []report.Table{trading}, Notes: notes},
+		{Title: "Blocked orders, and rebalances with a relaxed limit", Tables: []report.Table{trading}, Notes: r.notesOfRuns()},
 	}
+}
+
+// notesOfRuns gives each note once, after the runs that it is about.
+func (r *Result) notesOfRuns() (notes []string) {
+	about := map[string][]string{}
+	for _, run := range r.Runs {
+		for _, note := range run.firstNotes() {
+			if about[note] == nil {
+				notes = append(notes, note)
+			}
+			about[note] = append(about[note], run.Name)
+		}
+	}
+	for i, note := range notes {
+		notes[i] = strings.Join(about[note], ", ") + ": " + note
+	}
+	return notes
 }
 
 const (

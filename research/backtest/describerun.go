@@ -56,13 +56,15 @@ func (r Run) sections(dates market.Calendar) []report.Section {
 func (r Run) returnsSection(dates market.Calendar) report.Section {
 	against := report.NewTable("A year, against", report.Col("benchmark", report.Text), report.Col("its return", gain), report.Col("excess", gain),
 		report.Col("tracking error", percent), report.Col("IR", ratio), report.Col("excess drawdown", percent))
-	growth := report.Lines{Title: "Cumulative return", Dates: dates, Format: gain, Series: []report.Series{{Name: r.Name, Values: returns.Cumulative(r.Daily.Return)}}}
+	growth := report.Lines{Title: "Cumulative return", Dates: dates, Format: gain}
 	excess := report.Lines{Title: "Cumulative excess", Dates: dates, Format: gain}
 	for _, c := range r.benchmarks() {
 		against.Add(c.name, c.excess.Benchmark, c.excess.Annual, c.excess.TrackingError, c.excess.InformationRatio, c.excess.MaxDrawdown)
 		growth.Series = append(growth.Series, report.Series{Name: c.name, Values: returns.Cumulative(c.daily)})
 		excess.Series = append(excess.Series, report.Series{Name: "over " + c.name, Values: returns.Cumulative(difference(r.Daily.Return, c.daily))})
 	}
+	// The run comes last, so that each benchmark has one colour in both charts.
+	growth.Series = append(growth.Series, report.Series{Name: r.Name, Values: returns.Cumulative(r.Daily.Return)})
 	years := r.byYear("Total return", func(p Period) []any {
 		return []any{p.Days, p.Returns.Total, p.OverIndex.Total, p.OverMembers.Total, p.OverUniverse.Total}
 	}, report.Col("days", report.Count), report.Col("return", gain), report.Col("over index", gain), report.Col("over members", gain), report.Col("over universe", gain))
@@ -128,11 +130,9 @@ func (r Run) tradingSection() report.Section {
 	}, report.Col("stocks", report.Count), report.Col("cash", percent), report.Col("turnover a year", report.Fixed(1)), report.Col("a rebalance", percent),
 		report.Col("costs a year", fine), report.Col("commission", report.Count), report.Col("stamp duty", report.Count), report.Col("slippage", report.Count))
 	blocked := r.byYear("Orders blocked, in whole or in part", Period.blockedCells, blockedColumns()...)
-	_, of, _ := r.yardstick()
-	years := report.Bars{Title: "By year", Format: gain, Series: []report.Series{{Name: "return"}, {Name: "excess"}}}
+	years := report.Bars{Title: "Costs by year", Format: fine, Series: []report.Series{{Name: "costs a year"}}}
 	for _, year := range r.Years {
-		years.Categories = append(years.Categories, strconv.Itoa(year.Year))
-		years.Series[0].Values, years.Series[1].Values = append(years.Series[0].Values, year.Returns.Total), append(years.Series[1].Values, of(year).Total)
+		years.Categories, years.Series[0].Values = append(years.Categories, strconv.Itoa(year.Year)), append(years.Series[0].Values, year.CostRate)
 	}
 	unfilled := report.Bars{Title: "Share of the ordered value left unfilled", Format: fine, Horizontal: true, Series: []report.Series{{Name: "unfilled"}}}
 	for _, reason := range Reasons {

@@ -80,9 +80,9 @@ func (s *pass) result() *Result {
 	return r
 }
 
-// notes tell how much of a result rests on prices at which nothing could be traded.
+// notes tell how much of a result rests on prices at which nothing could be traded, and then give the caveats.
 func (a *account) notes() []string {
-	notes := a.caveats.lines()
+	var notes []string
 	var writeOffs int
 	var writtenOff, idle float64
 	for _, c := range a.closings {
@@ -104,5 +104,5 @@ func (a *account) notes() []string {
 	if idle > 0 {
 		notes = append(notes, fmt.Sprintf("%.2f%% of the final equity is suspended or delisted, and counts at its last close", 100*idle))
 	}
-	return notes
+	return append(notes, a.caveats.lines()...)
 }
