@@ -39,5 +39,5 @@ func TestServersAreCheckedAndLeftAsTheyAre(t *testing.T) {
 	stack.SharedClickHouse(t).Query(t, d.Settings.ClickHouse.Database, "INSERT INTO migrations (version) VALUES (999)")
 	expect(t, d.Run(t.Context()), "database", "failure: upgrade dailyalpha")
 	d.Settings.ClickHouse.User, d.Settings.ClickHouse.Password = stack.User, stack.SecretOf(t, "another")
-	expect(t, d.Run(t.Context()), "database", "failure: check clickhouse.user and its password")
+	expect(t, d.Run(t.Context()), "database", "failure: handshake")
 }

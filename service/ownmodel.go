@@ -92,14 +92,14 @@ func (o OwnModel) fit() (adapt.Graph, error) {
 func (o OwnModel) date(m *bundle.Manifest) error {
 	history, err := LoadHistory(o.Workspace)
 	if err == nil {
-		err = history.Cover(o.TrainedTo, o.TrainedTo, Reach{Back: 1, Ahead: o.Label.Lag() + 1})
+		err = history.Cover(o.TrainedTo, o.TrainedTo, Reach{Back: 1, Ahead: 2 * o.Label.Lag()})
 	}
 	if err != nil {
 		return err
 	}
 	known, reached := o.Label.KnownOn(history.Panel.Calendar(), o.TrainedTo)
 	if !reached {
-		return fmt.Errorf("%s of %s is known %d trading days later, which the workspace does not reach; "+
+		return fmt.Errorf("%s of %s is known up to %d trading days later, which the workspace does not reach; "+
 			"give --trained-to the last date that had a label, or import the calendar", o.Label.Name, o.TrainedTo, o.Label.Lag())
 	}
 	m.Training = bundle.Training{To: o.TrainedTo, LabelsKnownOn: known}
