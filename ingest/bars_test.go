@@ -95,6 +95,8 @@ func TestDoubtfulBarsAreNamed(t *testing.T) {
 		{"600123.bare.csv", daily, "date,open,high,low,close,pre_close,volume\n2024-03-14,8.1,8.3,8.05,8.2,8.13,100\n", []string{"note 0 ×1: there is no amount"}},
 		{"600123.coarse.csv", daily, "date,open,high,low,close,pct_chg,volume,amount\n2024-03-14,1700,1700,1700,1700,1.23,1,1700\n", []string{"refused 2 missing_value", "too coarse"}},
 		{"600123.divisor.csv", daily, "date,open,high,low,close,adj_factor,volume,amount\n2024-03-13,8,8,8,8,2,1,8\n2024-03-14,4,4,4,4,1,1,4\n", []string{"refused 3 bad_value: adj_factor falls"}},
+		{"600123.wan.csv", daily, unnamedHeader + strings.Repeat("2024-03-14,8.1,8.3,8.05,8.2,8.13,123.4567,1009.8758\n", 3), []string{"failed ", "not whole shares"}},
+		{"000905.SH.csv", dataset.IndexWeights, "date,index,symbol,weight\n2024-03-14,000905,000905,0.5\n2024-03-14,000905,600123,0.5\n", []string{"000905.SH,000905.SZ,0.5"}},
 		{"weekly.csv", daily, weekly, []string{"failed ", "a week or more apart"}},
 		{"shares.csv", dataset.ShareCounts, "date,symbol,float_shares,total_shares\n" + strings.Repeat("2024-03-14,600123,34567.89,45678.9\n", 3), []string{"failed ", "single shares"}},
 		{"caps.csv", dataset.Fundamentals, "date,symbol,cap(万元)\n2024-03-14,600123,5\n", []string{"cap(万元)\n2024-03-14,600123.SH,,5\n"}},

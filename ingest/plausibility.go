@@ -32,6 +32,8 @@ type plausibility struct {
 	broken sign
 	// Of the sound bars, intraday follow another of the same stock and day, and weekly one of a week or more away.
 	sound, intraday, weekly int
+	// fractional volumes are in 10,000s, which an amount in 10,000s hides, or adjusted.
+	fractional int
 	// counted is how many records have total shares, and tooFew how many of those cannot be in single shares.
 	counted, tooFew int
 	weights         []*dataset.Table
@@ -71,6 +73,9 @@ func (p *plausibility) addBars(t *dataset.Table) {
 		if volume == 0 {
 			continue
 		}
+		if math.Abs(volume-math.RoundToEven(volume)) > 0.005 {
+			p.fractional++
+		}
 		if p.sound++; shares[row] > 0 {
 			if p.counted++; shares[row] < volume {
 				p.tooFew++
@@ -94,6 +99,8 @@ func (s *source) judge() error {
 		return s.adjusted(fmt.Sprintf("%d of %d bars are off the 0.01 grid, the first on line %d", p.offGrid.count, p.traded, p.offGrid.firstLine))
 	case p.outside.exceeds(0.05, p.traded):
 		return s.adjusted(fmt.Sprintf("amount / volume lies outside low and high on %d of %d bars, the first on line %d", p.outside.count, p.traded, p.outside.firstLine))
+	case p.fractional >= 3 && p.fractional*2 > p.sound:
+		return errors.New("the volumes are not whole shares; export them as traded, or give the units of volume and amount under import.units in the settings")
 	case p.intraday >= 3 && p.intraday*3 > p.sound*2:
 		return errors.New("each stock has many bars a day; import these as minute_bars")
 	case p.weekly >= 8 && p.weekly*3 > p.sound*2:

@@ -123,18 +123,18 @@ func (s *source) flush() error {
 }
 
 // nameSymbols gives the records of a file without a symbol column the symbol in its name. In a file named after an
-// index, such as sh000001, a bare 000001 is that index too.
+// index, such as sh000001, a bare 000001 is that index too, unless it is among other stocks.
 func (s *source) nameSymbols(symbols *dataset.Column) {
 	if symbols == nil || s.symbol == 0 {
 		return
 	}
-	given := s.plan.bound.has("symbol")
-	if given && s.symbol.IsAShare() {
+	isOther := func(symbol int64) bool {
+		return symbol != dataset.Null && market.Symbol(symbol).Code() != s.symbol.Code()
+	}
+	if s.plan.bound.has("symbol") && (s.symbol.IsAShare() || slices.ContainsFunc(symbols.Ints, isOther)) {
 		return
 	}
-	for row, symbol := range symbols.Ints {
-		if !given || symbol != dataset.Null && market.Symbol(symbol).Code() == s.symbol.Code() {
-			symbols.Ints[row] = int64(s.symbol)
-		}
+	for row := range symbols.Ints {
+		symbols.Ints[row] = int64(s.symbol)
 	}
 }

@@ -102,7 +102,7 @@ var layouts = []layout{
 	{vendor: "NetEase", marks: []string{"名称 前收盘 成交金额"}, gbk: true, columns: []column{
 		{"名称", "name", one}, {"流通市值", "float_cap", one}, {"总市值", "total_cap", one},
 	}},
-	{vendor: "Xingbuxing", marks: []string{"股票名称 交易日期 前收盘价"}, gbk: true, columns: []column{
+	{vendor: "Xingbuxing", marks: []string{"股票名称 交易日期 前收盘价 流通市值 总市值"}, gbk: true, columns: []column{
 		{"股票名称", "name", one}, {"流通市值", "float_cap", one}, {"总市值", "total_cap", one},
 	}},
 	{vendor: "AKShare", marks: []string{"开盘 振幅 涨跌额", "时间 开盘 成交额 均价", "datetime 成交额 均价"}, columns: []column{

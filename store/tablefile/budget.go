@@ -10,7 +10,7 @@ import (
 const MaxBatchBytes = 512 << 20
 
 // ErrTooLarge says that a Budget was spent.
-var ErrTooLarge = fmt.Errorf("it unpacks to more than the limit of %d MB at once", MaxBatchBytes>>20)
+var ErrTooLarge = fmt.Errorf("it unpacks to more than the limit of %d MB at once; write it in smaller batches", MaxBatchBytes>>20)
 
 // Budget is an allocator for input that is compressed or may claim any length. It stops a reader, by a panic,
 // before that has allocated more than MaxBatchBytes since the last Renew.
