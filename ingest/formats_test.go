@@ -3,6 +3,7 @@ package ingest
 import (
 	"bytes"
 	"compress/gzip"
+	"encoding/binary"
 	"errors"
 	"strings"
 	"testing"
@@ -67,6 +68,20 @@ func TestAPackedFileGivesAllItsRecordsOrAnErrorWhereverItIsCut(t *testing.T) {
 				t.Fatalf("%s, %d of %d bytes: %d records, %v", name, cut, len(content), got.Len(), err)
 			}
 		}
+	}
+}
+
+func TestAWildLengthInAnArrowSchemaDoesNotEndTheProcess(t *testing.T) {
+	stream := string(must.Get(EncodeArrow(sim.New(sim.Options{Stocks: 2, Days: 1}).Table(dataset.Securities))))
+	refused := 0
+	for at := 8; at < 8+int(binary.LittleEndian.Uint32([]byte(stream[4:]))); at += 4 {
+		_, _, err := readBytes(FileReader{Schema: dataset.Securities}, "a.arrows", stream[:at]+"\xff\xff\xff\x7f"+stream[at+4:])
+		if err != nil && strings.Contains(err.Error(), "claims more than it holds") {
+			refused++
+		}
+	}
+	if refused == 0 {
+		t.Error("no length was refused")
 	}
 }
 

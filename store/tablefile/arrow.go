@@ -11,26 +11,10 @@ import (
 )
 
 // An Arrow file is a stream between this mark and an index, which a reader from first to last does not need.
-var (
-	arrowFileMark = []byte("ARROW1\x00\x00")
-	endOfStream   = []byte{0xff, 0xff, 0xff, 0xff, 0, 0, 0, 0}
-)
+var arrowFileMark = []byte("ARROW1\x00\x00")
 
 // ErrCutShort says that an Arrow stream ends between two batches without the mark of its end.
 var ErrCutShort = errors.New("the Arrow stream is cut short")
-
-// tail remembers the last bytes that were read through it.
-type tail struct {
-	io.Reader
-	last []byte
-}
-
-func (t *tail) Read(p []byte) (int, error) {
-	n, err := t.Reader.Read(p)
-	t.last = append(t.last, p[max(0, n-len(endOfStream)):n]...)
-	t.last = t.last[max(0, len(t.last)-len(endOfStream)):]
-	return n, err
-}
 
 // ReadArrow hands over the batches of an Arrow stream or file, which are valid only during the call.
 func ReadArrow(source io.Reader, budget *Budget, each func(arrow.RecordBatch) error) (err error) {
@@ -49,8 +33,8 @@ func ReadArrow(source io.Reader, budget *Budget, each func(arrow.RecordBatch) er
 	if !bytes.Equal(start, arrowFileMark) {
 		source = io.MultiReader(bytes.NewReader(start), source)
 	}
-	stream := &tail{Reader: source}
-	reader, err := ipc.NewReader(stream, ipc.WithAllocator(budget), ipc.WithBodySizeLimit(0), ipc.WithMetadataSizeLimit(maxMetadataBytes))
+	messages := newCheckedMessages(source, budget)
+	reader, err := ipc.NewReaderFromMessageReader(messages, ipc.WithAllocator(budget))
 	if err != nil {
 		return fmt.Errorf("not an Arrow stream: %.120s", err.Error())
 	}
@@ -66,11 +50,8 @@ func ReadArrow(source io.Reader, budget *Budget, each func(arrow.RecordBatch) er
 	if err := reader.Err(); err != nil && !errors.Is(err, io.EOF) {
 		return fmt.Errorf("damaged Arrow stream: %.120s", err.Error())
 	}
-	if !bytes.Equal(stream.last, endOfStream) { // the library takes any end of input for the end of the stream
+	if !messages.ended { // the library takes any end of input for the end of the stream
 		return ErrCutShort
 	}
 	return nil
 }
-
-// maxMetadataBytes limits an Arrow schema. One of 1,024 columns, with pandas' notes, takes a tenth of it.
-const maxMetadataBytes = 4 << 20

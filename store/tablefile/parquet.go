@@ -2,11 +2,14 @@
 package tablefile
 
 import (
+	"bytes"
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/parquet"
@@ -75,6 +78,12 @@ func ReadParquet(source parquet.ReaderAtSeeker, each func(arrow.RecordBatch) err
 	}
 	if value := reader.MetaData().KeyValueMetadata().FindValue(noteKey); value != nil {
 		note = *value
+	}
+	if stored := reader.MetaData().KeyValueMetadata().FindValue("ARROW:schema"); stored != nil { // see checkedMessages
+		schema, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(*stored, "="))
+		if _, err := readHeader(bytes.NewReader(schema)); err != nil {
+			return "", fmt.Errorf("damaged Parquet file: its Arrow schema: %w", err)
+		}
 	}
 	var columns []int
 	for i, schema := 0, reader.MetaData().Schema; i < schema.NumColumns(); i++ {
