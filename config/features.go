@@ -75,6 +75,9 @@ type Options struct {
 	StandIn string      `yaml:"stand_in"`
 }
 
+// MarginSeries is the usual name of margin purchases over all turnover. The dashboard shows it even where no model reads it.
+const MarginSeries = "margin_buy_ratio"
+
 // DefaultFeatures returns the settings that hold without a file.
 func DefaultFeatures() Features {
 	return Features{

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -90,5 +91,6 @@ func Parse(text []byte) (Settings, error) {
 	if err := overlay(&s, document.Content[0]); err != nil {
 		return Settings{}, err
 	}
+	maps.DeleteFunc(s.Signals, func(_ string, signal Signal) bool { return !signal.Enabled })
 	return s, s.validate()
 }

@@ -31,6 +31,8 @@ type Universe struct {
 
 // Signal is a vote among models.
 type Signal struct {
+	// Enabled is how a file turns a built-in signal off. Parse leaves such a signal out.
+	Enabled bool `yaml:"enabled"`
 	Models     []string `yaml:"models"`
 	Vote       string   `yaml:"vote"`
 	Label      string   `yaml:"label"`     // what the ICs are measured against
@@ -77,14 +79,27 @@ const (
 	MinuteBars = "minute_bars"
 )
 
-// DefaultSignal is the signal that is built in.
-const DefaultSignal = "alpha10"
+// Two of the built-in signals: the one that commands take by default, and the published vote that it is compared with.
+const (
+	DefaultSignal  = "alpha10"
+	BaselineSignal = "baseline10"
+)
+
+func builtInSignals() map[string]Signal {
+	composite := NewSignal("vae_market", "vae_adversarial", "vae_regimes")
+	composite.Vote, composite.Label = EqualVote, "return20"
+	return map[string]Signal{
+		DefaultSignal:  NewSignal("pv_mlp", "pv_mlp_neutral", "pv_gbdt", "bar_gru", "gru"),
+		BaselineSignal: NewSignal("mlp", "gbdt", "gru", "agru"),
+		"alpha20":      composite,
+	}
+}
 
 // Default returns the settings that hold without a file.
 func Default() Settings {
 	return Settings{
 		Universe:  Universe{MinListedDays: 90, MinCoverage: 0.9},
-		Signals:   map[string]Signal{DefaultSignal: NewSignal("mlp", "gbdt", "gru", "agru")},
+		Signals:   builtInSignals(),
 		Features:  DefaultFeatures(),
 		Sinks:     []string{Parquet},
 		Inference: Inference{Provider: "cpu"},
@@ -103,5 +118,5 @@ func Default() Settings {
 
 // NewSignal returns the default vote among the given models.
 func NewSignal(models ...string) Signal {
-	return Signal{Models: append([]string{}, models...), Vote: ICIRVote, Label: "return10", ICWindow: 60, MinICs: 20}
+	return Signal{Enabled: true, Models: append([]string{}, models...), Vote: ICIRVote, Label: "return10", ICWindow: 60, MinICs: 20}
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"net"
@@ -18,6 +19,9 @@ var topicName = regexp.MustCompile(`^[A-Za-z0-9._-]{1,200}$`)
 
 // validate returns the first problem. Names that higher layers define, such as labels, are checked there.
 func (s Settings) validate() error {
+	if len(s.Signals) == 0 {
+		return errors.New("signals has none that is enabled")
+	}
 	problems := []error{
 		within("universe.min_listed_days", s.Universe.MinListedDays, 0, 3650),
 		within("universe.min_coverage", s.Universe.MinCoverage, 0, 1),

@@ -28,6 +28,9 @@ type Universe struct {
 // UniverseOn returns the stocks that traded on a day and that the rules admit. It uses nothing from later days.
 func UniverseOn(p *panel.Panel, day market.Date, rules config.Universe) (Universe, error) {
 	bars := p.Bars(day)
+	if err := CheckSize(day, len(bars.Symbols)); err != nil {
+		return Universe{}, err
+	}
 	u := Universe{Date: day, Symbols: make([]market.Symbol, 0, len(bars.Symbols)), Rows: make([]int, 0, len(bars.Symbols))}
 	unflagged, undated, listing := 0, 0, p.Listings(day)
 	for row, symbol := range bars.Symbols {

@@ -24,7 +24,7 @@ func (r *rows) addStream(message []byte) *dataset.Refusal {
 	}
 	start := r.count
 	var bound binding
-	err := tablefile.ReadArrow(bytes.NewReader(message), int64(len(message)), &tablefile.Budget{}, func(batch arrow.RecordBatch) (err error) {
+	err := tablefile.ReadArrow(bytes.NewReader(message), &tablefile.Budget{}, func(batch arrow.RecordBatch) (err error) {
 		if bound == nil {
 			if bound, err = bind(r.table.Schema, arrowHeader(batch.Schema())); err != nil {
 				return refuseColumns(err)

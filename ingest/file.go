@@ -73,7 +73,7 @@ func (f FileReader) read(path string, file content, size int64, each func(Chunk)
 		_, err = tablefile.ReadParquet(file, s.batchReader(limit, &tablefile.Budget{}))
 	case slices.Contains(arrowExtensions, kind):
 		budget := &tablefile.Budget{}
-		err = tablefile.ReadArrow(bufio.NewReader(file), size, budget, s.batchReader(limit, budget))
+		err = tablefile.ReadArrow(bufio.NewReader(file), budget, s.batchReader(limit, budget))
 	case kind == ".gz":
 		err = s.readGzip(file, limit)
 	default:

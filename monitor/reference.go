@@ -1,10 +1,12 @@
 package monitor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
+	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
@@ -76,6 +78,7 @@ func (m *Monitor) marketSeries() ([]Series, error) {
 		}
 		var all []Series
 		state := m.settings.Features.MarketState
+		state.Margin.Name = cmp.Or(state.Margin.Name, config.MarginSeries)
 		for _, role := range slices.Concat(state.Indices(), state.Indicators()) {
 			series := p.Series(role.Name)
 			all = append(all, Series{role.Key, role.Name, Points{append(market.Calendar{}, series.Dates...), append([]float64{}, series.Values...)}})

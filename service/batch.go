@@ -30,7 +30,7 @@ type Batch struct {
 	TooEarly func(signal string, day market.Date)
 }
 
-// Run scores, stores and delivers a month at a time. It stops at the first day that fails, and keeps the days before.
+// Run scores, stores and delivers a month at a time. It stops after the first day on which a signal fails, and keeps the rest.
 func (b Batch) Run(ctx context.Context) error {
 	s, err := newScoring(ctx, b.Setup)
 	if err != nil {
@@ -148,14 +148,18 @@ func (b Batch) stage(tx *store.Tx, s *scoring, history *History, days market.Cal
 			today = slices.Concat(b.begun(s, signals, day), s.shadows(day))
 		}
 		for _, signal := range today {
-			r, err := s.Score(view, signal)
-			if err == nil {
-				err = tx.Publish(r, destinations(b.Sinks, signal))
+			r, failure := s.Score(view, signal)
+			if failure != nil { // the day's other signals do not depend on this one
+				err = cmp.Or(err, failure)
+				continue
 			}
-			if err != nil {
+			if err := tx.Publish(r, destinations(b.Sinks, signal)); err != nil {
 				return runs, err
 			}
 			runs = append(runs, r)
+		}
+		if err != nil {
+			return runs, err
 		}
 	}
 	return runs, nil

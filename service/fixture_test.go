@@ -128,7 +128,7 @@ func newSetup(t testing.TB, tables ...*dataset.Table) Setup {
 	setup := setupIn(t.TempDir(), config.Default())
 	vote := config.NewSignal("fast", "slow")
 	vote.ICWindow, vote.MinICs, vote.Neutralise = 8, 3, []string{config.Industry}
-	setup.Settings.Signals[signal] = vote
+	setup.Settings.Signals = map[string]config.Signal{signal: vote}
 	addModel(t, setup, "fast", longAgo, toy{"ago": 5})
 	addModel(t, setup, "slow", longAgo, toy{"ago": 20})
 	must.Do(Store(setup.Workspace, tables...))

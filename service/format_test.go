@@ -17,7 +17,7 @@ import (
 // testdata/format1 is a live engine's workspace after one day of a simulated market. It is never made again.
 func TestAWorkspaceOfFormat1OpensWhole(t *testing.T) {
 	setup := copyOf(t, Setup{Workspace: store.Open("testdata/format1"), Settings: config.Default()})
-	setup.Settings.Signals[signal] = config.NewSignal("fast")
+	setup.Settings.Signals = map[string]config.Signal{signal: config.NewSignal("fast")}
 	snapshot, day := must.Get(setup.Workspace.Snapshot()), market.MustDate("2024-02-13")
 	for _, schema := range dataset.All {
 		for _, piece := range snapshot.Pieces(schema) {

@@ -24,7 +24,7 @@ import (
 
 const (
 	demoStocks   = 500
-	demoHistory  = 105 // trading days: enough for a window and all the ICs of the vote
+	demoHistory  = 315 // trading days: enough for the longest window and all the ICs of the vote
 	demoLiveDays = 2
 	demoStep     = 60 // minutes a bar
 	demoPatience = 2 * time.Minute
@@ -70,8 +70,23 @@ func (a *app) demoCommand() *cobra.Command {
 	return cmd
 }
 
+// demoMarket has every series that the signals read. Its live days lie in the first year of the latest starter models.
+func demoMarket(liveDays int) *sim.Market {
+	simulated := sim.New(sim.Options{Seed: 1, Stocks: demoStocks, Start: market.MustDate("2020-03-02"), Days: demoHistory + liveDays})
+	state := config.DefaultFeatures().MarketState
+	for _, index := range state.Indices() {
+		simulated.AddSeries(index.Name, 5000)
+	}
+	for name, level := range map[string]float64{
+		state.PE.Name: 15, state.Turnover.Name: 0.012, config.MarginSeries: 0.09, state.Basis.Name: -0.02, state.Options.Rate: 0.02,
+	} {
+		simulated.AddSeries(name, level)
+	}
+	return simulated
+}
+
 func runDemo(cmd *cobra.Command, setup service.Setup) error {
-	simulated := sim.New(sim.Options{Seed: 1, Stocks: demoStocks, Days: demoHistory + demoLiveDays})
+	simulated := demoMarket(demoLiveDays)
 	say(cmd, "Simulated market: %d stocks, %d days of history, then %d days live.\n", demoStocks, demoHistory, demoLiveDays)
 	var last *run.Run
 	d := newDemo(cmd, setup)

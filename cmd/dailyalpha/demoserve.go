@@ -8,9 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dailyalpha/dailyalpha/config"
-	"github.com/dailyalpha/dailyalpha/internal/sim"
-	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/monitor"
 	"github.com/dailyalpha/dailyalpha/service"
@@ -24,13 +21,9 @@ const (
 	demoPace       = time.Second
 )
 
-// demoStart puts the live days in the first year of the starter models.
-var demoStart = market.MustDate("2021-01-04")
-
 // serveDemo plays the market on a clock of its own, and keeps the dashboard up until it is interrupted.
 func serveDemo(cmd *cobra.Command, setup service.Setup) error {
-	setup.Settings.Features.MarketState.Margin.Name = "margin_buy_ratio" // which the defaults leave out
-	simulated := servedMarket(setup.Settings.Features.MarketState)
+	simulated := demoMarket(demoQuickDays + demoServedDays + 1)
 	days := simulated.Days[demoHistory : len(simulated.Days)-1] // the calendar should know of a day to come
 	var clock atomic.Int64
 	clock.Store(days[0].Open().Unix())
@@ -64,17 +57,6 @@ func serveDemo(cmd *cobra.Command, setup service.Setup) error {
 		return nil
 	}
 	return err
-}
-
-func servedMarket(state config.MarketState) *sim.Market {
-	simulated := sim.New(sim.Options{Seed: 1, Stocks: demoStocks, Start: demoStart, Days: demoHistory + demoQuickDays + demoServedDays + 1})
-	for _, index := range state.Indices() {
-		simulated.AddSeries(index.Name, 5000)
-	}
-	for name, level := range map[string]float64{state.PE.Name: 15, state.Turnover.Name: 0.012, state.Margin.Name: 0.09, state.Basis.Name: -0.02} {
-		simulated.AddSeries(name, level)
-	}
-	return simulated
 }
 
 // playDay sets the clock by each table's bars, and pauses after each minute.

@@ -77,7 +77,7 @@ func downloadOf(m *sim.Market) download {
 
 // TestTheWalkThroughsGiveTheScoresOfCleanData runs the commands of docs/importing.md as a script.
 func TestTheWalkThroughsGiveTheScoresOfCleanData(t *testing.T) {
-	simulated := sim.New(sim.Options{Seed: 1, Stocks: 40, Days: 35})
+	simulated := sim.New(sim.Options{Seed: 1, Stocks: 40, Days: 63})
 	manual := string(must.Get(os.ReadFile(filepath.Join("..", "..", "docs", "importing.md"))))
 	walks := regexp.MustCompile("(?s)## A whole history from (\\w+).*?```sh\n(.*?)```").FindAllStringSubmatch(manual, -1)
 	if len(walks) != 2 {
@@ -87,7 +87,7 @@ func TestTheWalkThroughsGiveTheScoresOfCleanData(t *testing.T) {
 	for _, walk := range walks {
 		for line := range strings.Lines(walk[2]) {
 			script += strings.Replace(line, "dailyalpha", "exec dailyalpha --dir "+walk[1]+".desk", 1) +
-				"! stdout 'refused|warning|degraded, ([^s]|s[^h])'\n" // but for short_history
+				"! stdout 'refused|warning|degraded, (no_|broken|missing|low|model)|share count'\n" // but for short_history
 		}
 		script += "exec dailyalpha --dir " + walk[1] + ".desk export scores --out got.csv\ncmp got.csv clean.csv\n"
 	}

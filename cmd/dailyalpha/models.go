@@ -11,7 +11,6 @@ import (
 
 	"github.com/dailyalpha/dailyalpha/inference/catalog"
 	"github.com/dailyalpha/dailyalpha/market"
-	"github.com/dailyalpha/dailyalpha/service"
 )
 
 // shadowMark stands in the place of the signals of a model that is in none.
@@ -68,7 +67,7 @@ func (a *app) listModels(cmd *cobra.Command, _ []string) error {
 			rankIC += seed.ValidationRankIC / float64(len(b.Seeds))
 		}
 		validation := fmt.Sprintf("%.1f%%", 100*rankIC)
-		if b.Kind == service.OwnKind { // it was validated elsewhere
+		if b.Training.ValidationTo == 0 { // it was validated elsewhere, or not at all
 			validation = "-"
 		}
 		lines = append(lines, line+fmt.Sprintf("%d\t%s\t%s", len(b.Seeds), validation, b.Hash))

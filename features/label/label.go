@@ -141,8 +141,7 @@ func (l Label) returns(p *panel.Panel, u features.Universe) ([]float64, error) {
 		bought, sold = w.Close[0], w.Close[last]
 	}
 	for s := range labels {
-		high := w.High[entry][s]
-		if sealed := high == w.Low[entry][s] && high > w.PreClose[entry][s]; w.Volume[entry][s] != 0 && !sealed {
+		if canBuy(w, entry, s) {
 			labels[s] = sold[s]/bought[s] - 1
 		}
 	}

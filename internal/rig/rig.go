@@ -3,6 +3,7 @@ package rig
 
 import (
 	"bytes"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -44,9 +45,11 @@ type Desk struct {
 	t        testing.TB
 }
 
-// NewDesk returns a desk with the default settings, and the tables in its workspace.
+// NewDesk returns a desk with the tables in its workspace. Its one signal has the default's name and the baseline's
+// models, which need little history.
 func NewDesk(t testing.TB, tables ...*dataset.Table) *Desk {
 	d := &Desk{Dir: t.TempDir(), Settings: config.Default(), t: t}
+	d.Settings.Signals = map[string]config.Signal{config.DefaultSignal: d.Settings.Signals[config.BaselineSignal]}
 	d.Settings.Inference.Library = inferencetest.Library(t)
 	must.Do(service.Store(store.Open(d.Dir), tables...))
 	return d
@@ -85,7 +88,12 @@ func (p *Process) Output() string {
 
 // Start writes the settings, if they have changed, and starts a command. It is killed when the test ends.
 func (d *Desk) Start(args ...string) *Process {
-	path, settings := filepath.Join(d.Dir, config.FileName), must.Get(yaml.Marshal(d.Settings))
+	whole := d.Settings
+	whole.Signals = maps.Clone(whole.Signals)
+	for name := range config.Default().Signals {
+		whole.Signals[name] = d.Settings.Signals[name] // a signal that is absent is written as not enabled
+	}
+	path, settings := filepath.Join(d.Dir, config.FileName), must.Get(yaml.Marshal(whole))
 	if written, _ := os.ReadFile(path); !bytes.Equal(written, settings) {
 		must.Do(os.WriteFile(path, settings, 0o600))
 	}

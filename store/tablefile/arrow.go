@@ -17,8 +17,7 @@ var arrowFileMark = []byte("ARROW1\x00\x00")
 var ErrCutShort = errors.New("the Arrow stream is cut short")
 
 // ReadArrow hands over the batches of an Arrow stream or file, which are valid only during the call.
-// size is the source's, or 0 if that is unknown.
-func ReadArrow(source io.Reader, size int64, budget *Budget, each func(arrow.RecordBatch) error) (err error) {
+func ReadArrow(source io.Reader, budget *Budget, each func(arrow.RecordBatch) error) (err error) {
 	defer func() { // the library panics on some damaged streams
 		if problem := recover(); problem != nil {
 			err = fmt.Errorf("damaged Arrow stream: %.120v", problem)
@@ -34,7 +33,7 @@ func ReadArrow(source io.Reader, size int64, budget *Budget, each func(arrow.Rec
 	if !bytes.Equal(start, arrowFileMark) {
 		source = io.MultiReader(bytes.NewReader(start), source)
 	}
-	messages := newCheckedMessages(source, size, budget)
+	messages := newCheckedMessages(source, budget)
 	reader, err := ipc.NewReaderFromMessageReader(messages, ipc.WithAllocator(budget))
 	if err != nil {
 		return fmt.Errorf("not an Arrow stream: %.120s", err.Error())

@@ -27,9 +27,9 @@ type checkedMessages struct {
 	ended   bool                // by the stream's own mark
 }
 
-func newCheckedMessages(source io.Reader, size int64, budget *Budget) *checkedMessages {
+func newCheckedMessages(source io.Reader, budget *Budget) *checkedMessages {
 	c := &checkedMessages{source: source}
-	c.MessageReader = ipc.NewMessageReader(&c.current, ipc.WithAllocator(budget), ipc.WithBodySizeLimit(size))
+	c.MessageReader = ipc.NewMessageReader(&c.current, ipc.WithAllocator(budget), ipc.WithBodySizeLimit(0))
 	return c
 }
 
