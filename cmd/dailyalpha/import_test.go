@@ -77,7 +77,7 @@ func downloadOf(m *sim.Market) download {
 
 // TestTheWalkThroughsGiveTheScoresOfCleanData runs the commands of docs/importing.md as a script.
 func TestTheWalkThroughsGiveTheScoresOfCleanData(t *testing.T) {
-	simulated := sim.New(sim.Options{Seed: 1, Stocks: 40, Days: 63})
+	simulated := sim.New(sim.Options{Seed: 1, Stocks: 40, Days: 70})
 	manual := string(must.Get(os.ReadFile(filepath.Join("..", "..", "docs", "importing.md"))))
 	walks := regexp.MustCompile("(?s)## A whole history from (\\w+).*?```sh\n(.*?)```").FindAllStringSubmatch(manual, -1)
 	if len(walks) != 2 {
