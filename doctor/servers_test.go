@@ -18,7 +18,8 @@ func TestMain(m *testing.M) { os.Exit(stack.Main(m)) }
 
 func TestServersAreCheckedAndLeftAsTheyAre(t *testing.T) {
 	d := newDoctor(t)
-	d.Settings.Kafka, d.Settings.ClickHouse = stack.SharedKafka(t).Settings(t), stack.SharedClickHouse(t).Settings(t)
+	database := stack.NewClickHouse(t) // its own, as a wrong password ends it
+	d.Settings.Kafka, d.Settings.ClickHouse = stack.SharedKafka(t).Settings(t), database.Settings(t)
 	d.Settings.Sinks, d.Settings.Signals = []string{config.KafkaSink, config.ClickHouseSink}, nil
 	for range 2 { // the second would see whatever the first had made
 		findings := d.Run(t.Context())
@@ -36,8 +37,8 @@ func TestServersAreCheckedAndLeftAsTheyAre(t *testing.T) {
 	expect(t, findings, "topics", "ok: daily_bars")
 	expect(t, findings, "database", "ok: has this build's tables")
 
-	stack.SharedClickHouse(t).Query(t, d.Settings.ClickHouse.Database, "INSERT INTO migrations (version) VALUES (999)")
+	database.Query(t, d.Settings.ClickHouse.Database, "INSERT INTO migrations (version) VALUES (999)")
 	expect(t, d.Run(t.Context()), "database", "failure: upgrade dailyalpha")
 	d.Settings.ClickHouse.User, d.Settings.ClickHouse.Password = stack.User, stack.SecretOf(t, "another")
-	expect(t, d.Run(t.Context()), "database", "failure: handshake")
+	expect(t, d.Run(t.Context()), "database", "failure: clickhouse.user and its password")
 }

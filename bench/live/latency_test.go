@@ -6,7 +6,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/internal/rig"
+	"github.com/dailyalpha/dailyalpha/internal/sim"
+	"github.com/dailyalpha/dailyalpha/internal/stack"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/service"
@@ -47,12 +50,7 @@ func BenchmarkFinals(b *testing.B) {
 	watch := &stopwatch{b: b, feed: desk.Feed(true), listener: desk.Listen(b), alone: inferenceAlone(b, desk, simulated)}
 	engine := desk.Serve()
 	for _, day := range simulated.Days[historyDays:] {
-		tables := simulated.On(day, 0)
-		// Without the marker, a day on which a stock is delisted would wait out the quiet period for its bar.
-		bars, marker := tables[len(tables)-1], dataset.NewTable(dataset.EndOfDay)
-		marker.Append(day, bars.Len())
-		send(watch.feed, append(tables[:len(tables)-1], marker)...)
-		watch.time(bars, "final", day.Close())
+		watch.time(sendAllButBars(watch.feed, simulated, day), "final", day.Close())
 	}
 	engine.Terminate(b)
 	watch.report()
@@ -80,4 +78,42 @@ func BenchmarkPreviewsAndRestart(b *testing.B) {
 	}
 	engine.Terminate(b)
 	watch.report()
+}
+
+// Each of the default signals, with all the history that it reads.
+func BenchmarkDefaultSignals(b *testing.B) {
+	const history, days = 315, 20
+	simulated := sim.New(sim.Options{Seed: 9, Stocks: listed, Days: history + days})
+	desk := rig.NewDesk(b, simulated.Until(simulated.Days[history-1])...)
+	desk.Settings.Signals, desk.Settings.Kafka, desk.Settings.Sinks = config.Default().Signals, stack.SharedKafka(b).Settings(b), []string{config.KafkaSink}
+	desk.Run("score") // which measures the earlier ICs
+	feed, listener, engine := desk.Feed(true), desk.Listen(b), desk.Serve()
+	times := map[string][]time.Duration{}
+	for _, day := range simulated.Days[history:] {
+		bars := sendAllButBars(feed, simulated, day)
+		send(feed, bars.Slice(1, bars.Len()))
+		time.Sleep(3 * time.Second) // as in a trading day, the engine has time to prepare
+		began := time.Now()
+		send(feed, bars.Slice(0, 1))
+		for signal := range desk.Settings.Signals {
+			final := listener.Await(b, "a final", func(m rig.Message) bool { return m.Signal == signal && m.Date == day.String() })
+			times[signal] = append(times[signal], final.Arrived.Sub(began))
+			b.ReportMetric(float64(len(final.Symbol)), "stocks")
+		}
+	}
+	engine.Terminate(b)
+	b.ReportMetric(engine.PeakMB(), "peak-MB")
+	for signal, took := range times {
+		b.ReportMetric(milliseconds(0.5, took), signal+"-median-ms")
+	}
+}
+
+// sendAllButBars sends a day's other records and its marker, and returns its daily bars.
+// Without the marker, a day on which a stock is delisted would wait out the quiet period for its bar.
+func sendAllButBars(feed *service.FeedWriter, simulated *sim.Market, day market.Date) *dataset.Table {
+	tables := simulated.On(day, 0)
+	bars, marker := tables[len(tables)-1], dataset.NewTable(dataset.EndOfDay)
+	marker.Append(day, bars.Len())
+	send(feed, append(tables[:len(tables)-1], marker)...)
+	return bars
 }

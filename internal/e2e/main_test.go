@@ -36,12 +36,12 @@ func connect(t *testing.T, d *rig.Desk, kafka *stack.Kafka, clickHouse *stack.Cl
 	return d
 }
 
-// batchFinals scores a desk in batch and returns its finals by date.
+// batchFinals scores a desk in batch and returns the default signal's finals by date.
 func batchFinals(d *rig.Desk, from, to market.Date) map[string]*run.Run {
 	d.Run("score", "--from", from.String(), "--to", to.String())
 	snapshot, finals := d.Snapshot(), map[string]*run.Run{}
 	for _, p := range snapshot.Publications {
-		if p.Date >= from && p.Date <= to {
+		if p.Signal == config.DefaultSignal && p.Date >= from && p.Date <= to {
 			finals[p.Date.String()] = must.Get(snapshot.Run(p))
 		}
 	}

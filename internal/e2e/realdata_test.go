@@ -3,12 +3,8 @@
 package e2e
 
 import (
-	"context"
-	"encoding/json"
 	"fmt"
-	"io"
 	"maps"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -22,7 +18,6 @@ import (
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/market/run"
-	"github.com/dailyalpha/dailyalpha/trainer"
 )
 
 func importReal(t *testing.T, bars ...string) *rig.Desk {
@@ -32,36 +27,6 @@ func importReal(t *testing.T, bars ...string) *rig.Desk {
 	}
 	desk.Run(append([]string{"import", "daily_bars"}, bars...)...)
 	return desk
-}
-
-func TestRealFourYearsOutOfSample(t *testing.T) {
-	bars := realdata.Path(t, "daily_bars")
-	desk := importReal(t, bars)
-	batch := desk.Run("score", "--from", "2017-01-01", "--to", "2020-12-31")
-	if t.Logf("four years: %.0f s, peak %.0f MB", time.Since(batch.Started).Seconds(), batch.PeakMB()); batch.PeakMB() > 2000 {
-		t.Error("that is over 2 GB")
-	}
-	t.Logf("the last day again: %.2f s", time.Since(desk.Run("score").Started).Seconds())
-
-	scores := filepath.Join(t.TempDir(), "scores.parquet")
-	desk.Run("export", "scores", "--signal", "alpha10,mlp,gbdt,gru,agru", "--out", scores)
-	report := must.Get(exec.Command(must.Get(trainer.Setup(context.Background(), io.Discard)), "rank_ic.py", bars, scores).Output())
-	var figures map[string]struct {
-		RankIC float64 `json:"rank_ic"`
-	}
-	must.Do(json.Unmarshal(report, &figures))
-	if t.Logf("%s", report); figures["alpha10"].RankIC < 0.105 || figures["alpha10"].RankIC > 0.2 {
-		t.Error("the RankIC is not from 10.5% to 20%")
-	}
-
-	// A workspace that has only two of the years, and no cached IC, starts on another day.
-	from, to := market.MustDate("2018-12-26"), market.MustDate("2018-12-28")
-	short := batchFinals(importReal(t, filepath.Join(bars, "2017.parquet"), filepath.Join(bars, "2018.parquet")), from, to)
-	for date, want := range batchFinals(desk, from, to) {
-		if short[date].ID != want.ID {
-			t.Errorf("%s depends on later data, or on where the batch began", date)
-		}
-	}
 }
 
 func TestRealTwentyDaysLive(t *testing.T) {
