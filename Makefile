@@ -6,11 +6,26 @@ GOLANGCI_VERSION := 2.12.2
 GOLANGCI ?= $(or $(shell command -v golangci-lint),go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION))
 # The trainer's environment, with the tools of requirements-dev.txt added.
 PYTHON = $$($(BIN) setup --trainer | sed -n 's/^trainer: //p')
+VERSION ?= $(shell git describe --tags --always --dirty)
+DIST = dailyalpha-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)$(if $(CUDA),-cuda)
+# The packages that have a test under a build tag.
+tagged = $(sort $(dir $(shell grep -rlE --include='*_test.go' --exclude-dir='.?*' '^//go:build (.* )?$(1)' .)))
 
-.PHONY: build setup demo test python lint integration real-data stack-up stack-down bench golangci-version
+.PHONY: build dist install-check setup demo test python lint integration real-data stack-up stack-down bench golangci-version
 
 build:
 	go build -o $(BIN) ./cmd/dailyalpha
+
+# CUDA=1 packs the CUDA build of ONNX Runtime. The last line printed is the archive's path.
+dist:
+	rm -rf dist/$(DIST) && mkdir -p dist
+	deploy/assemble.sh dist/$(DIST) $(VERSION) $(if $(CUDA),--cuda)
+	tar -C dist --owner=0 --group=0 -czf dist/$(DIST).tar.gz $(DIST) && rm -rf dist/$(DIST)
+	@echo dist/$(DIST).tar.gz
+
+# Run it as root: it makes a user and removes it again. It downloads PyTorch, so CI leaves it out.
+install-check: dist
+	deploy/install-check.sh dist/$(DIST).tar.gz
 
 setup: build
 	$(BIN) setup
@@ -30,14 +45,12 @@ lint: python
 
 # These start servers of their own, or use those of stack-up. One package at a time, as some tests measure seconds.
 integration: python
-	DAILYALPHA_PYTHON=$(PYTHON) go test -tags integration -p 1 -timeout 20m $(INTEGRATION_PACKAGES)
+	DAILYALPHA_PYTHON=$(PYTHON) go test -tags integration -p 1 -timeout 20m $(call tagged,integration)
 	$(PYTHON) -m pytest -q
-
-INTEGRATION_PACKAGES = $(sort $(dir $(shell grep -rl --include='*_test.go' '^//go:build integration' .)))
 
 # Skips, and says so, unless real market data lies in ../shared/data.
 real-data: setup
-	go test -tags integration,realdata -p 1 -timeout 60m -count 1 -v -run Real ./internal/e2e ./features/...
+	go test -tags integration,realdata -p 1 -timeout 60m -count 1 -v -run Real $(call tagged,realdata)
 
 stack-up:
 	$(STACK) up
@@ -45,10 +58,15 @@ stack-up:
 stack-down:
 	$(STACK) down
 
+# The optimiser's needs WORKSPACE, a folder with the real data imported and scored from 2017 to 2020.
 bench: setup
 	go run ./bench/inference
 	go run ./bench/formulas
 	go run ./bench/signatures
+	go run ./bench/import
+	go run ./bench/evaluate
+	go run ./bench/backtest
+	$(if $(WORKSPACE),go run ./bench/optimiser -dir $(WORKSPACE),@echo "bench/optimiser is skipped without WORKSPACE")
 	go test -tags bench -run '^$$' -bench . -benchtime 1x -timeout 60m ./bench/live
 
 golangci-version:

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -35,6 +36,18 @@ const (
 	chdbFile    = "libchdb.so"
 	chdbSHA256  = "36ad4e999882821ef13cf2d0f52c93f48e6ee1b4498b35a201c23ce4b8d15bf5"
 )
+
+// Fetch downloads both servers into the user's cache, which their first start would otherwise do.
+func Fetch() error {
+	var fetches errgroup.Group
+	for _, fetch := range []func() (string, error){kafkaClassPath, clickHouseLibrary} {
+		fetches.Go(func() error {
+			_, err := fetch()
+			return err
+		})
+	}
+	return fetches.Wait()
+}
 
 // kafkaClassPath fetches Kafka through Maven, which respects the user's mirror.
 func kafkaClassPath() (string, error) {

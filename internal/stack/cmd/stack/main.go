@@ -12,12 +12,14 @@ import (
 func main() {
 	var err error
 	switch strings.Join(os.Args[1:], " ") {
+	case "fetch":
+		err = stack.Fetch()
 	case "up":
 		err = up()
 	case "down":
 		err = stack.Down()
 	default:
-		fmt.Fprintln(os.Stderr, "usage: stack up|down")
+		fmt.Fprintln(os.Stderr, "usage: stack fetch|up|down")
 		os.Exit(2)
 	}
 	if err != nil {
