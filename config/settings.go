@@ -32,7 +32,7 @@ type Universe struct {
 // Signal is a vote among models.
 type Signal struct {
 	// Enabled is how a file turns a built-in signal off. Parse leaves such a signal out.
-	Enabled bool `yaml:"enabled"`
+	Enabled    bool     `yaml:"enabled"`
 	Models     []string `yaml:"models"`
 	Vote       string   `yaml:"vote"`
 	Label      string   `yaml:"label"`     // what the ICs are measured against

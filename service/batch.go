@@ -8,7 +8,10 @@ import (
 	"slices"
 
 	"github.com/dailyalpha/dailyalpha/engine"
+	"github.com/dailyalpha/dailyalpha/features"
+	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/market"
+	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/market/run"
 	"github.com/dailyalpha/dailyalpha/sink"
 	"github.com/dailyalpha/dailyalpha/store"
@@ -26,8 +29,9 @@ type Batch struct {
 	Committed func([]*run.Run)
 	// Progress is told before each month how many of the calendar days are done.
 	Progress func(done, total int)
-	// TooEarly is told of a signal that was not asked for by name and has no model yet on a day when others have.
-	TooEarly func(signal string, day market.Date)
+	// TooEarly is told of a signal that was not asked for by name and is left out on a day when others score,
+	// because its first model or the first bar comes too late.
+	TooEarly func(signal string, why error)
 }
 
 // Run scores, stores and delivers a month at a time. It stops after the first day on which a signal fails, and keeps the rest.
@@ -143,14 +147,14 @@ func (b Batch) scoreMonth(ctx context.Context, s *scoring, history *History, day
 func (b Batch) stage(tx *store.Tx, s *scoring, history *History, days market.Calendar, signals []engine.Signal) (runs []*run.Run, err error) {
 	s.Expected = days
 	for _, day := range days {
-		view, today := engine.AtClose(history.Panel, day), signals
+		view, today, before := engine.AtClose(history.Panel, day), signals, len(runs)
 		if len(b.Signals) == 0 {
-			today = slices.Concat(b.begun(s, signals, day), s.shadows(day))
+			today = slices.Concat(signals, s.shadows(day))
 		}
-		for _, signal := range today {
-			r, failure := s.Score(view, signal)
-			if failure != nil { // the day's other signals do not depend on this one
-				err = cmp.Or(err, failure)
+		failures := make([]error, len(today)) // the day's other signals do not depend on one that fails
+		for i, signal := range today {
+			var r *run.Run
+			if r, failures[i] = s.Score(view, signal); failures[i] != nil {
 				continue
 			}
 			if err := tx.Publish(r, destinations(b.Sinks, signal)); err != nil {
@@ -158,30 +162,22 @@ func (b Batch) stage(tx *store.Tx, s *scoring, history *History, days market.Cal
 			}
 			runs = append(runs, r)
 		}
-		if err != nil {
-			return runs, err
+		for i, failure := range failures {
+			switch {
+			case failure == nil:
+			case len(b.Signals) > 0 || len(runs) == before || !s.isTooEarly(history, today[i], day, failure):
+				return runs, failure
+			case b.TooEarly != nil:
+				b.TooEarly(today[i].Name, failure)
+			}
 		}
 	}
 	return runs, nil
 }
 
-// begun leaves out the signals whose models are all valid only later. If that is all of them, scoring gives the error.
-func (b Batch) begun(s *scoring, signals []engine.Signal, day market.Date) (begun []engine.Signal) {
-	var early []string
-	for _, signal := range signals {
-		if errors.Is(s.CheckModels(signal, day), engine.ErrTooEarly) {
-			early = append(early, signal.Name)
-		} else {
-			begun = append(begun, signal)
-		}
-	}
-	if len(begun) == 0 {
-		return signals
-	}
-	for _, name := range early {
-		if b.TooEarly != nil {
-			b.TooEarly(name, day)
-		}
-	}
-	return begun
+// isTooEarly reports whether a signal failed only because its models or the bars begin too late for a day.
+func (s *scoring) isTooEarly(history *History, signal engine.Signal, day market.Date, failure error) bool {
+	days := len(history.Panel.Calendar().Between(history.snapshot.Pieces(dataset.DailyBars)[0].First, day))
+	return errors.Is(failure, engine.ErrTooEarly) || errors.Is(failure, panel.ErrHistory) &&
+		slices.ContainsFunc(s.needs([]engine.Signal{signal}).Sets, func(set features.Set) bool { return set.Describe().Required > days })
 }

@@ -120,13 +120,8 @@ func (e *Export) Features(ctx context.Context, set features.Set) error {
 // Labels exports the labels of the stocks that have one, with the day on which they became known.
 func (e *Export) Labels(ctx context.Context, of label.Label) error {
 	return e.sweep(func(sweep *Sweep) error {
-		p := sweep.History.Panel
-		return sweep.Universes(ctx, Reach{Back: 1, Ahead: of.Lag()}, func(u features.Universe) error {
-			labels, err := of.Compute(p, u)
-			if err != nil {
-				return err
-			}
-			known, _ := of.KnownOn(p.Calendar(), u.Date)
+		return sweep.Labels(ctx, of, func(u features.Universe, labels []float64) error {
+			known, _ := of.KnownOn(sweep.History.Panel.Calendar(), u.Date)
 			t := keyed(labelSchema, u)
 			t.Column("label").Numbers, t.Column("known_on").Ints = labels, slices.Repeat([]int64{int64(known)}, len(labels))
 			return e.Emit(t.Filter(func(row int) bool { return !math.IsNaN(labels[row]) }))

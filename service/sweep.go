@@ -10,6 +10,7 @@ import (
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/engine"
 	"github.com/dailyalpha/dailyalpha/features"
+	"github.com/dailyalpha/dailyalpha/features/label"
 	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/run"
@@ -53,6 +54,18 @@ func (s *Sweep) Features(ctx context.Context, set features.Set, ahead int, visit
 			}
 		}
 		return nil
+	})
+}
+
+// Labels visits each day's labels.
+func (s *Sweep) Labels(ctx context.Context, of label.Label, visit func(features.Universe, []float64) error) error {
+	return s.Universes(ctx, Reach{Back: 1, Ahead: of.Lag()}, func(u features.Universe) error {
+		labels, err := of.Compute(s.History.Panel, u)
+		if err != nil {
+			return err
+		}
+		s.note(of.Shortfalls(s.History.Panel, u))
+		return visit(u, labels)
 	})
 }
 

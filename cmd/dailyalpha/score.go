@@ -3,7 +3,6 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/run"
 	"github.com/dailyalpha/dailyalpha/service"
 )
@@ -35,11 +34,11 @@ func (a *app) scoreCommand() *cobra.Command {
 			defer bar.clear()
 			err = service.Batch{
 				Setup: setup, Sinks: servers.sinks, From: span.from, To: span.to, Signals: signals, Progress: bar.report,
-				TooEarly: func(signal string, day market.Date) {
+				TooEarly: func(signal string, why error) {
 					if !early[signal] {
 						early[signal] = true
 						bar.clear()
-						say(cmd, "%s has no model for %s, and is left out until it has", signal, day)
+						say(cmd, "%s is left out until it can be scored: %v", signal, why)
 					}
 				},
 				Committed: func(runs []*run.Run) {

@@ -12,6 +12,7 @@ import (
 	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
+	"github.com/dailyalpha/dailyalpha/market/run"
 )
 
 // Label is the adjusted return from the VWAP of the next trading day to the VWAP Horizon days after that.
@@ -115,6 +116,16 @@ func (l Label) Compute(p *panel.Panel, u features.Universe) ([]float64, error) {
 		Classify(labels)
 	}
 	return labels, nil
+}
+
+// Shortfalls says how many stocks a neutral label could not be made neutral for.
+func (l Label) Shortfalls(p *panel.Panel, u features.Universe) []run.Degradation {
+	lacking := features.NewNeutraliser(p, u, l.against()).Lacking
+	if lacking == 0 {
+		return nil
+	}
+	return []run.Degradation{{Reason: run.NoExposures, Detail: fmt.Sprintf("on %s, %d of %d stocks lack the %s that %s is to be neutral to",
+		u.Date, lacking, len(u.Symbols), strings.Join(l.against(), " or "), l.Name)}}
 }
 
 func (l Label) returns(p *panel.Panel, u features.Universe) ([]float64, error) {

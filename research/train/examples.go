@@ -95,11 +95,7 @@ func (e *Examples) prepareSet(ctx context.Context, set features.Set, days files,
 func (e *Examples) prepareLabel(ctx context.Context, of label.Label, days files, step func()) error {
 	source := func(u features.Universe) (uint64, error) { return of.Digest(e.History.Panel, u.Date) ^ u.Digest, nil }
 	return e.fill(of.Name, days, step, source, func(sweep *service.Sweep, write writer) error {
-		return sweep.Universes(ctx, service.Reach{Back: 1, Ahead: of.Lag()}, func(u features.Universe) error {
-			labels, err := of.Compute(e.History.Panel, u)
-			if err != nil {
-				return err
-			}
+		return sweep.Labels(ctx, of, func(u features.Universe, labels []float64) error {
 			return write(u.Date, Targets(of, labels), 1)
 		})
 	})

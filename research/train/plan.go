@@ -9,9 +9,10 @@ import (
 	"strings"
 
 	"github.com/dailyalpha/dailyalpha/config"
-	"github.com/dailyalpha/dailyalpha/engine"
+	"github.com/dailyalpha/dailyalpha/inference/bundle"
 	"github.com/dailyalpha/dailyalpha/inference/catalog"
 	"github.com/dailyalpha/dailyalpha/market"
+	"github.com/dailyalpha/dailyalpha/service"
 )
 
 // Request says what to train. Without dates it is what is due on the trading day after the history.
@@ -128,7 +129,7 @@ func (b *Bench) firstDates(r *Recipe, request Request, installed *catalog.Catalo
 	case request.From != 0:
 		return b.FirstDates(request.From, min(cmp.Or(request.To, b.Next), b.Next), r.RefitYears)
 	}
-	if current, found := latestOwn(installed, r.Name, b.Next); found && b.Next < newYear(current.FirstDate, r.RefitYears) && b.loads(current) {
+	if current, found := latestOwn(installed, r.Name, b.Next); found && b.Next < newYear(current.FirstDate, r.RefitYears) && r.isCurrent(current) {
 		b.say("%s: the version valid from %s serves until %s", r.Name, current.FirstDate, newYear(current.FirstDate, r.RefitYears)-1)
 		return nil
 	}
@@ -143,11 +144,18 @@ func latestOwn(installed *catalog.Catalog, model string, date market.Date) (v ca
 	return v, false
 }
 
-// loads reports whether a version was trained on the features that are computed now.
-func (b *Bench) loads(v catalog.Version) bool {
-	opened, err := v.Open()
-	if err == nil {
-		_, err = engine.NewVersion(opened, false, b.SetNamed)
+// isCurrent reports whether a version was made as the recipe would make it now. One from a user's own file always is.
+func (r *Recipe) isCurrent(v catalog.Version) bool {
+	b, err := v.Open()
+	if err != nil || b.Kind == service.OwnKind {
+		return err == nil
 	}
-	return err == nil
+	has := func(inputs []bundle.Input, in bundle.Input) bool {
+		return slices.ContainsFunc(inputs, func(other bundle.Input) bool { return other.Name == in.Name && other.Fingerprint == in.Fingerprint })
+	}
+	return b.Kind == r.Kind && b.Label == r.Label.Name && len(b.Seeds) == r.Seeds &&
+		slices.ContainsFunc(r.candidates(), func(params map[string]float64) bool { return maps.Equal(params, b.Training.Params) }) &&
+		!slices.ContainsFunc(b.Inputs, func(in bundle.Input) bool { return !has(r.Inputs, in) }) &&
+		// An input of the whole day may have served only to train it.
+		!slices.ContainsFunc(r.Inputs, func(in bundle.Input) bool { return !in.PerDay && !has(b.Inputs, in) })
 }

@@ -116,6 +116,11 @@ func TestAWalkGivesTheSameBundlesWholeStoppedOrInParts(t *testing.T) {
 		t.Errorf("with nothing due it said %q", said)
 	}
 
+	whole.Settings.Train.Models["trees"].Params["leaves"] = 3
+	if said := must.Get(transcript(t.Context(), whole, train.Request{Models: walk.Models}, nil)); !strings.Contains(said, "added the version") {
+		t.Errorf("with another recipe it said %q", said)
+	}
+
 	parts := trees()
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()

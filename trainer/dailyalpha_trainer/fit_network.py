@@ -18,6 +18,7 @@ from .job import Fitted, Floats, Job, JobError
 from .network import Network
 from .rankers import Ranker, build_ranker
 from .stopping import RankIC
+from .unseen import without_unseen
 from .vae_variants import Adversarial, Regimes
 
 _VAES = {"vae": FactorVAE, "vae_market": FactorVAE, "vae_adversarial": Adversarial, "vae_regimes": Regimes}
@@ -35,7 +36,8 @@ def fit_network(job: Job, train: Sequence[Day], validation: Sequence[Day]) -> Fi
     if isinstance(network, Ranker):
         _standardise(network, validation or train[-_DAYS_TO_MEASURE_SCALE:])
     figure = _rank_ic(network, validation) if validation else 0
-    graph = export_network(network.cpu(), job.inputs)
+    network = without_unseen(network.cpu(), train)
+    graph = export_network(network, job.inputs)
     return Fitted(graph, lambda inputs: predict(network, inputs), figure, best_epoch, network.stocks_interact)
 
 

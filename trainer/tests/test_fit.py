@@ -6,7 +6,7 @@ import numpy as np
 import onnx
 import onnxruntime
 import pytest
-from conftest import INPUTS, MARKET, REGIMES, planted_days
+from conftest import INPUTS, MARKET, REGIMES, WINDOW, planted_days
 
 from dailyalpha_trainer.__main__ import run
 from dailyalpha_trainer.days import map_days
@@ -89,3 +89,15 @@ def test_the_adversarial_variant_scores_without_the_market(make_job, tmp_path):
 def test_trees_without_a_split_are_refused(make_job, tmp_path):
     with pytest.raises(JobError, match="min_leaf"):
         run(make_job("gbdt", min_leaf=100_000), tmp_path)
+
+
+@pytest.mark.parametrize("kind", ["mlp", "gru"])
+def test_a_feature_that_was_absent_in_training_does_not_move_scores(make_job, write_days, tmp_path, kind):
+    def without_last_channel(values):
+        return values | {WINDOW: values[WINDOW] * np.array([1, 1, 0], np.float32)}
+
+    job = make_job(kind, epochs=1)
+    job.train[:] = write_days((without_last_channel(values), target) for values, target in planted_days(1, 20))
+    graph = Graph(job, tmp_path)
+    ((values, _),) = planted_days(3, 1)
+    np.testing.assert_array_equal(graph(values), graph(without_last_channel(values)))
