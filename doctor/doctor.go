@@ -50,8 +50,9 @@ func (d Doctor) Run(ctx context.Context) []Finding {
 	var trainer, kafka, clickHouse []Finding
 	var waiting sync.WaitGroup
 	waiting.Go(func() { trainer = checkTrainer(ctx) })
-	waiting.Go(func() { kafka = d.checkKafka(ctx) })
-	waiting.Go(func() { clickHouse = d.checkClickHouse(ctx) })
+	servers := d // a copy, since startRuntime writes to d meanwhile
+	waiting.Go(func() { kafka = servers.checkKafka(ctx) })
+	waiting.Go(func() { clickHouse = servers.checkClickHouse(ctx) })
 	runtime := d.startRuntime()
 	waiting.Wait() // or reading the history could use up their time on a small machine
 	data, last := d.checkData(ctx)

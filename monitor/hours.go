@@ -10,8 +10,8 @@ import (
 const (
 	// lateShift is how long alerts go on after the final is due.
 	lateShift = 2 * time.Hour
-	// shiftsAhead is how many shifts are announced, by which an alert can tell when an engine that is gone is needed.
-	shiftsAhead = 4
+	// daysAhead is how many trading days' shifts are announced, by which an alert can tell when an engine that is gone is needed.
+	daysAhead = 40
 )
 
 // hours is the market's timetable at one moment.
@@ -72,6 +72,21 @@ func (h hours) finalDue() market.Date {
 	return 0
 }
 
+// finalAwaited returns the day that has closed and whose final is not due yet, or 0. Past the calendar's end that is
+// the next weekday, of which a feed of daily bars has shown nothing so far.
+func (h hours) finalAwaited() market.Date {
+	days := h.calendar.UpTo(h.today, 2)
+	if len(days) > 0 {
+		days = append(slices.Clone(days), h.calendar.NextOpen(days[len(days)-1]))
+	}
+	for _, day := range days {
+		if since := h.now.Sub(day.Close()); since >= 0 && since <= h.finalWithin {
+			return day
+		}
+	}
+	return 0
+}
+
 // unaccounted returns the first weekday past the calendar's end on which the market would have opened by now, or 0.
 func (h hours) unaccounted(patience time.Duration) market.Date {
 	if len(h.calendar) == 0 {
@@ -89,12 +104,11 @@ type shift struct{ from, to time.Time }
 // shifts returns the one under way, if any, and those to come.
 func (h hours) shifts() []shift {
 	var all []shift
-	for _, day := range h.calendar.After(h.today-1, shiftsAhead) {
+	for _, day := range h.calendar.After(h.today-1, daysAhead) {
 		from, to := lunch(day)
 		all = append(all, shift{day.Open(), from}, shift{to, day.Close().Add(h.finalWithin + lateShift)})
 	}
-	all = slices.DeleteFunc(all, func(s shift) bool { return !s.to.After(h.now) })
-	return all[:min(len(all), shiftsAhead)]
+	return slices.DeleteFunc(all, func(s shift) bool { return !s.to.After(h.now) })
 }
 
 func (h hours) onDuty() bool {

@@ -1,7 +1,6 @@
 package monitor
 
 import (
-	"fmt"
 	"strings"
 	"time"
 
@@ -40,11 +39,12 @@ func (j judge) trouble(found *problems, code Code, stage service.Stage) {
 	found.addIf(detail != "", Problem{Code: code, Detail: detail})
 }
 
-func (j judge) engine(unreadable error) (found problems) {
+func (j judge) engine(unreadable, unnamed error) (found problems) {
 	started := !j.state.Beat.IsZero()
 	found.addIf(!started, Problem{Code: Starting})
 	found.addIf(isStuck(j.state), Problem{Code: Stuck, Value: time.Since(j.state.Beat).Seconds()})
-	found.addIf(unreadable != nil, Problem{Code: StorageFailing, Detail: fmt.Sprint(unreadable)})
+	found.addError(StorageFailing, unreadable)
+	found.addError(NamesFailing, unnamed)
 	j.trouble(&found, StorageFailing, service.Stage{Name: service.Storing})
 	j.trouble(&found, KafkaFailing, service.Stage{Name: service.Reading})
 	j.trouble(&found, RejectsFailing, service.Stage{Name: service.Rejecting})
@@ -91,8 +91,13 @@ func (j judge) delivery(sinks []Sink) (found problems) {
 // freshness asks whether a signal's newest run is the one that there should be by now.
 func (j judge) freshness(s *Signal) (found problems) {
 	j.trouble(&found, ScoringFailed, service.Stage{Name: service.Scoring, Of: s.Name})
-	r, due := s.Run, j.hours.finalDue()
-	found.addIf(due != 0 && (r == nil || r.Date <= due && !s.hasFinalOf(due)), Problem{Code: FinalLate, Subject: due.String()})
+	if found.addError(RunUnreadable, s.unreadable); s.unreadable != nil {
+		return found
+	}
+	r, due, awaited := s.Run, j.hours.finalDue(), j.hours.finalAwaited()
+	lacksFinal := func(day market.Date) bool { return day != 0 && (r == nil || r.Date <= day && !s.hasFinalOf(day)) }
+	found.addIf(lacksFinal(due), Problem{Code: FinalLate, Subject: due.String()})
+	found.addIf(lacksFinal(awaited), Problem{Code: FinalPending, Subject: awaited.String()})
 	if found.addIf(r == nil, Problem{Code: NoScores}); r == nil {
 		return found
 	}
@@ -122,6 +127,7 @@ func (j judge) quality(s *Signal) (found problems) {
 			found.addIf(true, Problem{Code: Degraded, Subject: string(d.Reason), Detail: d.Detail})
 		}
 	}
+	found.addError(ICsFailing, s.unmeasured)
 	if s.IC != nil {
 		found.addIf(*s.IC < j.settings.Monitor.MinIC, Problem{Code: ICDecayed, Value: *s.IC})
 	}

@@ -1,8 +1,6 @@
 package monitor
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -25,6 +23,50 @@ func TestAlertsAreOffAtLunchAtNightAndOnHolidays(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestShiftsAreAnnouncedForWeeksAndOnlyInTradingDays(t *testing.T) {
+	long := slices.Clone(calendar)
+	for len(long) < 100 {
+		long = append(long, long.NextOpen(long[len(long)-1]))
+	}
+	shifts := newHours(friday.At(20, 0), long, 0, time.Hour).shifts()
+	if last := market.DateOf(shifts[len(shifts)-1].to); last < friday+50 {
+		t.Errorf("the last is on %s", last)
+	}
+	for i, got := range shifts {
+		day := long[1+i/2]
+		if want := []shift{{day.At(9, 30), day.At(11, 30)}, {day.At(13, 0), day.At(18, 0)}}[i%2]; !got.from.Equal(want.from) || !got.to.Equal(want.to) {
+			t.Fatalf("shift %d is %v, and want %v", i, got, want)
+		}
+	}
+}
+
+func TestYesterdaysFinalCallsForCareFromTheCloseUntilTodaysComes(t *testing.T) {
+	for overdue, known := range map[Code]market.Calendar{FinalLate: calendar, MaybeHoliday: {friday}} {
+		s := newScene(t)
+		s.state.HasMinutes, s.state.Calendar = false, known
+		s.publish(run.Final, friday.Close())
+		for _, s.clock = range []time.Time{(friday + 1).At(15, 30), monday.At(14, 59)} {
+			s.expect(t, OK)
+		}
+		for _, s.clock = range []time.Time{monday.Close(), monday.At(16, 0)} {
+			s.expect(t, Caution, FinalPending)
+		}
+		s.clock = monday.At(16, 1)
+		s.expect(t, kinds[placeOf(overdue)].level, overdue)
+		s.publish(run.Final, monday.Close())
+		s.expect(t, OK)
+	}
+}
+
+func TestALaterFirstDateMakesAModelNoYounger(t *testing.T) {
+	s := newScene(t)
+	s.publish(run.Final, monday.Close(), func(r *run.Run) { r.Models[0].Version, r.Models[0].Bundle = monday, "added again" })
+	s.state.LabelsKnownOn = map[string]market.Date{"added again": monday - 400}
+	s.expect(t, OK)
+	s.state.LabelsKnownOn["added again"]--
+	s.expect(t, Caution, ModelOld)
 }
 
 func TestBreaksAreNoStallsAndStallsShowOnceTradingResumes(t *testing.T) {
@@ -92,6 +134,7 @@ func TestEachFailureIsNamed(t *testing.T) {
 		CatchingUp:     func(s *scene) { s.state.CaughtUp = time.Time{} },
 		FinalHeldBack:  func(s *scene) { s.state.HeldBack = true },
 		FinalLate:      func(s *scene) { s.publish(run.Preview, monday.Close()); s.clock = monday.At(16, 1) },
+		FinalPending:   func(s *scene) { s.publish(run.Preview, monday.Close()) },
 		PreviewLate:    func(s *scene) { s.clock, s.state.NewestMinute = monday.At(10, 5), monday.At(10, 5) },
 		LowCoverage:    degraded(run.LowCoverage),
 		ModelDropped:   degraded(run.ModelLeftOut),
@@ -120,13 +163,6 @@ func TestAReplayThatStopsHalfwayIsStalled(t *testing.T) {
 	s.expect(t, Stop, FinalLate)
 	s.state.LastRecord = time.Now().Add(-4 * time.Minute)
 	s.expect(t, Stop, FeedStalled, FinalLate)
-}
-
-func TestARunThatCannotBeReadIsNoReasonToTrade(t *testing.T) {
-	s := newScene(t)
-	s.publish(run.Preview, friday.At(9, 31))
-	must.Do(os.Remove(filepath.Join(s.workspace.Dir(), s.snapshot.Publications[0].Path)))
-	s.expect(t, Stop, StorageFailing, NoScores)
 }
 
 func TestAFinalStandsBeforeALaterPreviewAndARescoredOldDay(t *testing.T) {

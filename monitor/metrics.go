@@ -122,7 +122,7 @@ func (e emitter) signal(s Signal) {
 		of := func(more ...string) []string { return append([]string{"signal", s.Name, "model", m.Name}, more...) }
 		e.put("model_weight", "A model's weight in the vote.", m.Weight, of()...)
 		e.put("model_icir", "A model's ICIR in the vote.", m.ICIR, of()...)
-		e.put("model_age_seconds", "Time since the first date of a model's version.", float64(m.AgeDays)*24*60*60, of()...)
+		e.put("model_age_seconds", "Time since the last label that a model learnt from became known.", float64(m.AgeDays)*24*60*60, of()...)
 		e.putIfKnown("model_ic", "A model's mean rank IC over the vote's window.", m.IC, of()...)
 		const drift = "Distance of the last final from the bundle's profile, in usual deviations."
 		e.putIfKnown("model_drift", drift, m.Drift.Inputs, of("of", "inputs")...)

@@ -1,7 +1,7 @@
 // Package monitor says whether a live engine's scores can be traded on, as a dashboard, as metrics and as JSON.
 //
-// It works only when asked, on the asker's goroutine, from the workspace and from what the engine has left in its
-// watch. Scoring waits for none of it.
+// It works only when asked, from the workspace and from what the engine has left in its watch. Scoring waits for
+// none of it.
 package monitor
 
 import (
@@ -30,7 +30,7 @@ type Monitor struct {
 	now       func() time.Time
 	stages    *prometheus.HistogramVec
 
-	// mu lets one reader work at a time, which keeps monitoring to one core at most.
+	// mu lets one reader work at a time.
 	mu         sync.Mutex
 	status     *Status
 	statusAt   time.Time
@@ -39,6 +39,8 @@ type Monitor struct {
 	summaries  memo[*summary]             // by signal
 	drifts     memo[Drift]                // by model
 	histories  map[string]map[string]*day // by signal and the run's path
+	finalICs   map[string]*finalICs       // by signal
+	measuring  bool
 	names      memo[names]
 	series     memo[[]Series]
 }
@@ -47,7 +49,7 @@ type Monitor struct {
 func New(workspace *store.Workspace, settings config.Settings, now func() time.Time) *Monitor {
 	m := &Monitor{
 		Watch: service.NewWatch(), settings: settings, workspace: workspace, now: now, stages: newStageHistogram(),
-		histories: map[string]map[string]*day{},
+		histories: map[string]map[string]*day{}, finalICs: map[string]*finalICs{},
 	}
 	m.Watch.Timed = func(stage service.Stage, took time.Duration) {
 		m.stages.WithLabelValues(stage.Name, stage.Of).Observe(took.Seconds())

@@ -2,6 +2,7 @@ package monitor
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 )
 
@@ -26,6 +27,7 @@ const (
 	FeedStalled    Code = "feed_stalled"
 	FinalHeldBack  Code = "final_held_back"
 	ScoringFailed  Code = "scoring_failed"
+	RunUnreadable  Code = "run_unreadable"
 	NoScores       Code = "no_scores"
 	FinalLate      Code = "final_late"
 	PreviewLate    Code = "preview_late"
@@ -34,6 +36,7 @@ const (
 	KafkaFailing   Code = "kafka_failing"
 	CatchingUp     Code = "catching_up"
 	MaybeHoliday   Code = "maybe_holiday"
+	FinalPending   Code = "final_pending"
 	SinkBehind     Code = "sink_behind"
 	SinkRefused    Code = "sink_refused"
 	ModelDropped   Code = "model_dropped"
@@ -46,6 +49,8 @@ const (
 	StarterModels  Code = "starter_models"
 	NoCalendar     Code = "no_calendar"
 	RejectsFailing Code = "rejects_failing"
+	NamesFailing   Code = "names_failing"
+	ICsFailing     Code = "ics_failing"
 )
 
 type kind struct {
@@ -57,14 +62,15 @@ type kind struct {
 // kinds are worst first, and causes before their effects.
 var kinds = []kind{
 	{Starting, Stop, false}, {Stuck, Stop, false}, {StorageFailing, Stop, false}, {FeedStalled, Stop, false},
-	{FinalHeldBack, Stop, false}, {ScoringFailed, Stop, true}, {NoScores, Stop, true}, {Outdated, Stop, true},
-	{FinalLate, Stop, true}, {PreviewLate, Stop, true}, {LowCoverage, Stop, true},
+	{FinalHeldBack, Stop, false}, {ScoringFailed, Stop, true}, {RunUnreadable, Stop, true}, {NoScores, Stop, true},
+	{Outdated, Stop, true}, {FinalLate, Stop, true}, {PreviewLate, Stop, true}, {LowCoverage, Stop, true},
 
-	{KafkaFailing, Caution, false}, {CatchingUp, Caution, false}, {MaybeHoliday, Caution, false},
+	{KafkaFailing, Caution, false}, {CatchingUp, Caution, false}, {MaybeHoliday, Caution, false}, {FinalPending, Caution, true},
 	{SinkBehind, Caution, false}, {SinkRefused, Caution, false}, {ModelDropped, Caution, true}, {Degraded, Caution, true},
 	{ICDecayed, Caution, true}, {ModelOld, Caution, true}, {Standby, Caution, false},
 
 	{IsPreview, OK, true}, {Drifted, OK, true}, {StarterModels, OK, true}, {NoCalendar, OK, false}, {RejectsFailing, OK, false},
+	{NamesFailing, OK, false}, {ICsFailing, OK, true},
 }
 
 func placeOf(code Code) int {
@@ -87,6 +93,10 @@ func (all *problems) addIf(applies bool, p Problem) {
 		p.Level = kinds[placeOf(p.Code)].level
 		*all = append(*all, p)
 	}
+}
+
+func (all *problems) addError(code Code, err error) {
+	all.addIf(err != nil, Problem{Code: code, Detail: fmt.Sprint(err)})
 }
 
 func inOrder(lists ...[]Problem) []Problem {

@@ -28,17 +28,19 @@ func promtool(t *testing.T, stdin string, args ...string) {
 
 func TestTheRulesFireOnlyOnDuty(t *testing.T) {
 	t.Parallel()
-	promtool(t, "", "test", "rules", "../deploy/prometheus/alerts_test.yml")
+	promtool(t, "", "test", "rules", "../deploy/prometheus/alerts_test.yml", "../deploy/prometheus/alerts_outage_test.yml")
 }
 
 // startPrometheus scrapes an engine with the shipped rules, and returns what counts the series of a query.
 func startPrometheus(t *testing.T, target string) func(query string) int {
 	dir := t.TempDir()
+	hurried := regexp.MustCompile(`interval: \w+`).ReplaceAll(must.Get(os.ReadFile(rulesFile)), []byte("interval: 1s"))
+	must.Do(os.WriteFile(filepath.Join(dir, "alerts.yml"), hurried, 0o600))
 	must.Do(os.WriteFile(filepath.Join(dir, "prometheus.yml"), fmt.Appendf(nil, `
 global: {scrape_interval: 1s, evaluation_interval: 1s}
-rule_files: [%q]
+rule_files: [alerts.yml]
 scrape_configs: [{job_name: dailyalpha, authorization: {credentials: %s}, static_configs: [{targets: [%q]}]}]
-`, must.Get(filepath.Abs(rulesFile)), token, target), 0o600))
+`, token, target), 0o600))
 	log := must.Get(os.Create(filepath.Join(dir, "log")))
 	cmd := exec.Command("prometheus", "--config.file=prometheus.yml", "--storage.tsdb.path=data", "--web.listen-address=127.0.0.1:0")
 	cmd.Dir, cmd.Stderr = dir, log
@@ -88,6 +90,7 @@ func TestPrometheusHasAllThatTheRulesAndGrafanaAskFor(t *testing.T) {
 	}
 	r.clock.Store(r.today.At(10, 30).Unix())
 	must.Eventually(t, "the alert", func() bool { return series(`ALERTS{alertname="DailyalphaFeedStalled"}`) == 1 })
+	must.Eventually(t, "the shifts", func() bool { return series("instance:dailyalpha_needed:bool") == 1 })
 
 	selectors := regexp.MustCompile(`[\w:]*dailyalpha_[\w:]+(\{.*?\})?`).FindAllString(string(must.Get(os.ReadFile(rulesFile))), -1)
 	panels := grafanaQueries()

@@ -79,11 +79,11 @@ func (m *Monitor) scores(query url.Values) (any, error) {
 	if !found {
 		return nil, refuse(http.StatusNotFound, "the workspace has no such run of %.40q; /api/status has each signal's newest", signal)
 	}
-	r, runErr := snapshot.Run(p)
-	named, namesErr := m.namesIn(snapshot)
-	if err := cmp.Or(runErr, namesErr); err != nil {
+	r, err := snapshot.Run(p)
+	if err != nil {
 		return nil, err
 	}
+	named, _ := m.namesIn(snapshot) // scores need no names, and the status has the error
 	scores := Scores{Header: &r.Header, PublishedAt: p.At, Stocks: len(r.Symbols), Rows: []Row{}}
 	order := byRank(r)[min(offset, len(r.Symbols)):]
 	for _, s := range order[:min(limit, len(order))] {

@@ -1,6 +1,7 @@
 package monitor
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -32,11 +33,14 @@ type Signal struct {
 	Models      []Model     `json:"models"`
 	// IC is the models' mean ICs over the vote's window, averaged by their weights. It is nil while they have too few.
 	IC *float64 `json:"ic"`
+
+	unreadable, unmeasured error // of the run, and of the ICs of its finals
 }
 
 // Model is one voter of a run.
 type Model struct {
 	run.Model
+	// AgeDays counts from the day on which its last label became known.
 	AgeDays   int      `json:"age_days"`
 	IC        *float64 `json:"ic"`
 	RollingIC Points   `json:"rolling_ic"`
@@ -101,24 +105,26 @@ func correlations(r *run.Run) [][]float64 {
 	return all
 }
 
-func (m *Monitor) signal(name string, snapshot *store.Snapshot, state service.State, h hours) (Signal, error) {
+func (m *Monitor) signal(name string, snapshot *store.Snapshot, named names, state service.State, h hours) Signal {
 	s := Signal{Name: name, Top: []Row{}, Bottom: []Row{}, Models: []Model{}}
 	r, publication, err := m.summarise(snapshot, name)
-	if r == nil {
-		return s, err
+	if s.unreadable = err; r == nil {
+		return s
 	}
-	named, err := m.namesIn(snapshot)
 	s.Run, s.PublishedAt, s.Stocks = &r.Header, publication.At, len(r.Symbols)
 	order := byRank(r.Run)
 	for i := range min(stocksShown, len(order)) {
 		s.Top, s.Bottom = append(s.Top, rowOf(r.Run, order[i], named)), append(s.Bottom, rowOf(r.Run, order[len(order)-1-i], named))
 	}
 	vote := m.settings.Signals[name]
+	var measured map[string]panel.Series
+	measured, s.unmeasured = m.icsOf(name, snapshot, state)
 	var sum, weight float64
 	for i, voter := range r.Models {
-		ics := state.ICs[service.Measure{Model: voter.Name, Label: vote.Label}]
+		// A stored run can be of a version that this engine has not loaded, which is at least as old as its first date.
+		ics, learnt := measured[voter.Name], cmp.Or(state.LabelsKnownOn[voter.Bundle], voter.Version)
 		model := Model{
-			Model: voter, AgeDays: int(h.today - voter.Version), RollingIC: rolling(ics),
+			Model: voter, AgeDays: int(h.today - learnt), RollingIC: rolling(ics),
 			Correlations: r.correlations[i], Drift: m.driftOf(voter, state.Samples[voter.Name]),
 		}
 		if n := len(ics.Values); n >= vote.MinICs {
@@ -130,7 +136,7 @@ func (m *Monitor) signal(name string, snapshot *store.Snapshot, state service.St
 	if weight > 0 {
 		s.IC = new(sum / weight)
 	}
-	return s, err
+	return s
 }
 
 func rolling(ics panel.Series) Points {

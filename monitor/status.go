@@ -82,9 +82,9 @@ func (m *Monitor) assess(state service.State) *Status {
 			s.Sinks = append(s.Sinks, sinkOf(name, snapshot, state))
 		}
 	}
+	named, unnamed := m.namesIn(snapshot)
 	for _, name := range slices.Sorted(maps.Keys(m.settings.Signals)) {
-		signal, err := m.signal(name, snapshot, state, h)
-		s.Signals, unreadable = append(s.Signals, signal), cmp.Or(unreadable, err)
+		s.Signals = append(s.Signals, m.signal(name, snapshot, named, state, h))
 	}
 	// After a day's final, nothing more of that day is waited for.
 	closed := func(day market.Date) bool {
@@ -100,7 +100,7 @@ func (m *Monitor) assess(state service.State) *Status {
 		}
 	}
 	j := judge{state, h, m.settings}
-	s.Problems = inOrder(j.engine(unreadable), j.feed(s.Feed, closed(state.Day)), j.delivery(s.Sinks))
+	s.Problems = inOrder(j.engine(unreadable, unnamed), j.feed(s.Feed, closed(state.Day)), j.delivery(s.Sinks))
 	for i := range s.Signals {
 		signal := &s.Signals[i]
 		signal.Problems = inOrder(s.Problems, j.freshness(signal), j.quality(signal))

@@ -55,9 +55,8 @@ func (m *Monitor) stock(query url.Values) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, _, runErr := m.summarise(snapshot, signal)
-	named, namesErr := m.namesIn(snapshot)
-	if err := cmp.Or(runErr, namesErr); err != nil {
+	r, _, err := m.summarise(snapshot, signal)
+	if err != nil {
 		return nil, err
 	} else if r == nil {
 		return nil, refuse(http.StatusNotFound, "the workspace has no run of %.40q", signal)
@@ -66,7 +65,11 @@ func (m *Monitor) stock(query url.Values) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	named, err := m.namesIn(snapshot)
 	symbol := named.find(text)
+	if symbol == 0 && err != nil { // a code is found without them
+		return nil, err
+	}
 	stock := Stock{Symbol: symbol, Name: named[symbol], AsOf: r.AsOf, Kind: r.Kind, History: []Past{}}
 	breakdown, known := r.Explain(symbol)
 	if known {
@@ -100,12 +103,7 @@ func (n names) find(text string) (found market.Symbol) {
 
 // finals returns a signal's last finals, oldest first. Only those that are new since the last time are read.
 func (m *Monitor) finals(snapshot *store.Snapshot, signal string) ([]*day, error) {
-	latest := map[market.Date]store.Publication{}
-	for _, p := range snapshot.Publications {
-		if p.Signal == signal && p.Kind == run.Final {
-			latest[p.Date] = p
-		}
-	}
+	latest := finalsOf(snapshot, signal)
 	var days []*day
 	kept := map[string]*day{}
 	for _, date := range market.Calendar(slices.Sorted(maps.Keys(latest))).UpTo(market.MaxDate-1, historyDays) {

@@ -5,13 +5,14 @@ import (
 	"maps"
 	"time"
 
+	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 )
 
-// earlierICs is how many trading days of ICs are shown beyond a vote's window.
-const earlierICs = 60
+// EarlierICs is how many trading days of ICs are shown beyond a vote's window.
+const EarlierICs = 60
 
 // show tells the watch where the engine stands.
 func (s *session) show() {
@@ -46,14 +47,17 @@ func newestMinute(p *panel.Panel, day market.Date) (newest time.Time, step time.
 	return newest, step
 }
 
-// showICs passes on the ICs that the votes have measured up to a day. It measures none itself.
+// showICs passes on the ICs that the votes by ICIR have measured up to a day. It measures none itself.
 func (s *session) showICs(day market.Date) {
 	window := 0
 	for _, signal := range s.scoring.signals {
 		window = max(window, signal.ICWindow)
 	}
-	days, all := s.history.Panel.Calendar().UpTo(day, window+earlierICs), map[Measure]panel.Series{}
+	days, all := s.history.Panel.Calendar().UpTo(day, window+EarlierICs), map[Measure]panel.Series{}
 	for _, signal := range s.scoring.signals {
+		if signal.Vote != config.ICIRVote {
+			continue
+		}
 		for _, model := range signal.Models {
 			dates, ics := s.scoring.ICs.Series(model, signal.Label, days)
 			all[Measure{model, signal.Label}] = panel.Series{Dates: dates, Values: ics}

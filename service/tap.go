@@ -18,7 +18,6 @@ type Sample struct {
 	Bundle *bundle.Bundle
 	Inputs map[string][]float32
 	Scores [][]float32 // raw, by seed
-
 }
 
 // tap is a Runtime that keeps hold of each model's first prediction after it is opened. It copies nothing.
@@ -41,6 +40,7 @@ func (t *tap) Load(b *bundle.Bundle) (LoadedModel, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.watch.update(func(s *State) { s.LabelsKnownOn[b.Hash] = b.Training.LabelsKnownOn })
 	return tappedModel{model, b, t}, nil
 }
 

@@ -56,6 +56,9 @@ type State struct {
 	Troubles map[Stage]string        // the errors that last
 	ICs      map[Measure]panel.Series
 	Samples  map[string]*Sample // by model
+
+	// LabelsKnownOn is that of each bundle that has been loaded, by its hash.
+	LabelsKnownOn map[string]market.Date
 }
 
 // Measure names a model's ICs against a label.
@@ -76,6 +79,7 @@ func NewWatch() *Watch {
 	return &Watch{state: State{
 		Records: map[string]int{}, Refused: map[dataset.Reason]int{}, Lost: map[string]int{},
 		Took: map[Stage]time.Duration{}, Troubles: map[Stage]string{}, Samples: map[string]*Sample{},
+		LabelsKnownOn: map[string]market.Date{},
 	}}
 }
 
@@ -86,6 +90,7 @@ func (w *Watch) State() State {
 	s := w.state
 	s.Records, s.Refused, s.Lost = maps.Clone(s.Records), maps.Clone(s.Refused), maps.Clone(s.Lost)
 	s.Took, s.Troubles, s.Samples = maps.Clone(s.Took), maps.Clone(s.Troubles), maps.Clone(s.Samples)
+	s.LabelsKnownOn = maps.Clone(s.LabelsKnownOn)
 	return s
 }
 

@@ -75,6 +75,9 @@ func TestAnOrdinaryFinalIsNearItsBundlesProfile(t *testing.T) {
 	if sample.Date != days[historyDays] || profile.Days != profileDays || min(inputs, scores) == 0 || max(inputs, scores) > 3 {
 		t.Errorf("on %s, against %d days, the inputs drift by %v and the scores by %v", sample.Date, profile.Days, inputs, scores)
 	}
+	if got := state.LabelsKnownOn[sample.Bundle.Hash]; got != last {
+		t.Errorf("the watch has %s for the day that its labels were known", got)
+	}
 	if ics := state.ICs[Measure{"slow", "return10"}]; len(ics.Values) < d.expect(1, run.Final).Models[1].ICs || len(ics.Values) == 0 {
 		t.Errorf("the watch has %d ICs, fewer than the vote", len(ics.Values))
 	}

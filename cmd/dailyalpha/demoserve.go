@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// demoQuickDays have daily bars alone and pass at once, which gives the dashboard finals to show.
-	demoQuickDays  = 15
+	// demoQuickDays have daily bars alone and pass at once, which gives the dashboard finals to show, and alpha20 its first ICs.
+	demoQuickDays  = 48
 	demoServedDays = 60
 	demoServedStep = 5 // minutes a bar
 	demoPace       = time.Second

@@ -1,14 +1,27 @@
 # The engine judges, by its monitor settings, and these rules only say when to call someone. So an alert and the
 # dashboard cannot disagree. dailyalpha_on_duty is 0 at lunch, at night and on holidays. docs/monitoring.md has the runbook.
 groups:
+  # An engine that is gone cannot say whether it is needed, so its last word on the coming shifts stands. These rules
+  # copy it forward until each shift is past, so that it outlasts Prometheus's retention.
+  - name: dailyalpha-shifts
+    interval: 2m
+    rules:
+      - record: instance:dailyalpha_shift_start:last
+        expr: |
+          last_over_time(dailyalpha_shift_start_timestamp_seconds[5m])
+          or on (job, instance) last_over_time(instance:dailyalpha_shift_start:last[14d]) > time() - 86400
+
+      - record: instance:dailyalpha_shift_end:last
+        expr: |
+          last_over_time(dailyalpha_shift_end_timestamp_seconds[5m])
+          or on (job, instance) last_over_time(instance:dailyalpha_shift_end:last[14d]) > time() - 86400
+
   - name: dailyalpha
     rules:
-      # An engine that is gone cannot say whether it is needed, so its last word on the coming shifts stands.
       - record: instance:dailyalpha_needed:bool
         expr: |
           max by (job, instance) (
-            (last_over_time(dailyalpha_shift_start_timestamp_seconds[14d]) <= bool time())
-            * (last_over_time(dailyalpha_shift_end_timestamp_seconds[14d]) > bool time())
+            (instance:dailyalpha_shift_start:last <= bool time()) * (instance:dailyalpha_shift_end:last > bool time())
           )
 
       - alert: DailyalphaEngineDown
@@ -81,6 +94,14 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "The workspace cannot be read or written"
+          runbook: docs/monitoring.md#runbook
+
+      - alert: DailyalphaRunUnreadable
+        expr: dailyalpha_problem{problem="run_unreadable"} == 1 and on (job, instance) dailyalpha_on_duty == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "The newest run of {{ $labels.signal }} cannot be read"
           runbook: docs/monitoring.md#runbook
 
       - alert: DailyalphaEngineStuck

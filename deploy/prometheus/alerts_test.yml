@@ -1,6 +1,7 @@
 # promtool test rules deploy/prometheus/alerts_test.yml
 rule_files: [alerts.yml]
 evaluation_interval: 1m
+group_eval_order: [dailyalpha-shifts, dailyalpha]
 tests:
   - name: every problem fires on duty, and none in the break that follows
     interval: 1m
@@ -20,6 +21,8 @@ tests:
       - series: 'dailyalpha_problem{job="dailyalpha", instance="a", problem="low_coverage"}'
         values: 1x61
       - series: 'dailyalpha_problem{job="dailyalpha", instance="a", problem="storage_failing"}'
+        values: 1x61
+      - series: 'dailyalpha_problem{job="dailyalpha", instance="a", problem="run_unreadable"}'
         values: 1x61
       - series: 'dailyalpha_problem{job="dailyalpha", instance="a", problem="engine_stuck"}'
         values: 1x61
@@ -48,6 +51,7 @@ tests:
           - {labels: '{alertname="DailyalphaScoringFailed", instance="a"}', value: 1}
           - {labels: '{alertname="DailyalphaLowCoverage", instance="a"}', value: 1}
           - {labels: '{alertname="DailyalphaStorageFailing", instance="a"}', value: 1}
+          - {labels: '{alertname="DailyalphaRunUnreadable", instance="a"}', value: 1}
           - {labels: '{alertname="DailyalphaEngineStuck", instance="a"}', value: 1}
           - {labels: '{alertname="DailyalphaKafkaFailing", instance="a"}', value: 1}
           - {labels: '{alertname="DailyalphaSinkBehind", instance="a"}', value: 1}
