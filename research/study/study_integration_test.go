@@ -35,8 +35,11 @@ func newDesk(t *testing.T) *rig.Desk {
 		"forest18": {"trees": 10, "tree_rows": 3000},
 	} {
 		model := desk.Settings.Train.Models[name]
-		if model.Params, model.TuneFolds = params, 2; name != "logistic" {
-			model.Tune = nil
+		model.Params, model.TuneFolds = params, 2
+		for param, values := range model.Tune {
+			if name != "logistic" {
+				model.Tune[param] = values[:1]
+			}
 		}
 		desk.Settings.Train.Models[name] = model
 	}
