@@ -7,6 +7,8 @@ import (
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 )
 
+const fewDays = 12
+
 // caveats returns what a reader must know to trust a model's figures.
 func (w *walk) caveats(m Model, t *test) []string {
 	notes := w.notes
@@ -26,6 +28,9 @@ func (w *walk) caveats(m Model, t *test) []string {
 		if slices.Contains(d.Inputs, dataset.Fundamentals) {
 			note("%s reads fundamentals; if those leave out delisted stocks, having a row leaks survival, and these figures are too good", d.Name)
 		}
+	}
+	if m.Days < fewDays {
+		note("%d test days are too few for their bootstrap, the t-values and the ratios to mean much", m.Days)
 	}
 	if !w.Label.Monthly && w.Every > 1 {
 		note("one trading day in %d is tested", w.Every)

@@ -50,11 +50,11 @@ func resample(random *rand.Rand, n int) []int {
 	return places
 }
 
-// job returns a trial's fit of one version. Only the trials of Seeds vary the seed.
+// job returns a trial's fit of one version. Shuffles vary the seed too, or a network's first weights would tilt them all one way.
 func (s *study) job(w *walk, v *version, t trial) (trainer.Job, error) {
-	seed := 0
-	if t.source == Seeds {
-		seed = t.number
+	seed := t.number
+	if t.source == TrainingSet {
+		seed = 0
 	}
 	job, err := s.bench.Job(w.Recipe, s.bench.Sample(v.Fold, w.Recipe, seed), v.params, seed)
 	if err != nil || t.source == Seeds {
