@@ -44,10 +44,7 @@ func UniverseOn(p *panel.Panel, day market.Date, rules config.Universe) (Univers
 		if rules.MinListedDays > 0 && int(day-listed) < rules.MinListedDays {
 			continue
 		}
-		st, flagged := bars.ST[row] == 1, bars.ST[row] != dataset.Null
-		if !flagged {
-			st, flagged = p.ST(symbol, day)
-		}
+		st, flagged := p.BarST(day, bars, row)
 		if !flagged && !rules.ST {
 			unflagged++
 		}

@@ -9,20 +9,20 @@ import (
 )
 
 // LimitsOf returns the price limits for a row of a day's bars: those of daily_status, else those of the rules.
-// A bar that goes beyond the rules' limits had none, as on a listing's first day.
+// An ST stock's bar that goes beyond its limits had the board's, as in the weeks before a delisting.
+// One that goes beyond those had none, as on a listing's first day.
 func LimitsOf(p *panel.Panel, day market.Date, row int) market.Limits {
 	bars := p.Bars(day)
 	symbol, preClose := bars.Symbols[row], market.ToFen(bars.PreClose[row])
 	high, low := market.ToFen(bars.High[row]), market.ToFen(bars.Low[row])
-	st, flagged := bars.ST[row] == 1, bars.ST[row] != dataset.Null
-	if !flagged {
-		st, flagged = p.ST(symbol, day)
-	}
+	limits := market.LimitsOn(symbol, day, preClose, true)
+	st, flagged := p.BarST(day, bars, row)
 	if !flagged && high == low { // a whole day at an ST stock's limit gives it away
-		narrow := market.LimitsOn(symbol, day, preClose, true)
-		st = high == narrow.Up || low == narrow.Down
+		st = high == limits.Up || low == limits.Down
 	}
-	limits := market.LimitsOn(symbol, day, preClose, st)
+	if !st || high > limits.Up || low < limits.Down {
+		limits = market.LimitsOn(symbol, day, preClose, false)
+	}
 	if high > limits.Up || low < limits.Down {
 		limits = market.Limits{Up: math.MaxInt64}
 	}

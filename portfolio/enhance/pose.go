@@ -8,7 +8,6 @@ import (
 	"github.com/dailyalpha/dailyalpha/crosssection"
 	"github.com/dailyalpha/dailyalpha/features/benchmark"
 	"github.com/dailyalpha/dailyalpha/market"
-	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/portfolio"
 	"github.com/dailyalpha/dailyalpha/portfolio/optimise"
 )
@@ -89,9 +88,6 @@ func atLimit(d portfolio.Day, symbol market.Symbol) bool {
 func isBarred(d portfolio.Day, symbol market.Symbol) bool {
 	bars := d.Panel.Bars(d.Date)
 	row, _ := slices.BinarySearch(bars.Symbols, symbol)
-	st := bars.ST[row] == 1
-	if bars.ST[row] == dataset.Null {
-		st, _ = d.Panel.ST(symbol, d.Date)
-	}
+	st, _ := d.Panel.BarST(d.Date, bars, row)
 	return st || symbol.Exchange() == market.BJ
 }
