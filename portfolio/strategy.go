@@ -46,10 +46,13 @@ type Notes struct {
 
 // Relaxation is a limit that was widened.
 type Relaxation struct {
-	Limit string  `json:"limit"` // the setting's name
+	Limit string  `json:"limit"` // the setting's name, or FrozenStock
 	From  float64 `json:"from"`
 	To    float64 `json:"to"`
 }
+
+// FrozenStock is the limit on a stock, where only stocks that cannot be traded into range are outside it.
+const FrozenStock = "frozen_stock"
 
 // Day is what is known at a close.
 type Day struct {

@@ -75,6 +75,11 @@ func (i Index) On(p *panel.Panel, day market.Date) (Basket, error) {
 	if err != nil {
 		return Basket{}, err
 	}
+	return i.drift(b, p, day)
+}
+
+func (i Index) drift(b Basket, p *panel.Panel, day market.Date) (Basket, error) {
+	b.Weights = slices.Clone(b.Weights)
 	calendar := p.Calendar()
 	if len(calendar) == 0 || calendar[0] > b.Snapshot+panel.QuorumDays {
 		return Basket{}, panel.Incomplete("the weights of %.40q on %s need daily bars since %s; import them", i.Code, day, b.Snapshot)

@@ -90,4 +90,14 @@ func TestTheStocksAfterTheLargestThousandStandInForCNI2000(t *testing.T) {
 	if !b.StandIn || len(b.Symbols) != 2000 || b.Symbols[0] != stock(1000) || math.Abs(b.Weights[5]-0.0005) > 1e-15 {
 		t.Errorf("%d stocks from %s, stand-in %v", len(b.Symbols), b.Symbols[0], b.StandIn)
 	}
+	// In July the ranks are June's, and real members take over as soon as there are any.
+	july, weights := market.MustDate("2024-07-01"), dataset.NewTable(dataset.IndexWeights)
+	weights.Append(july+1, CNI2000.Code, stock(7), 1.0)
+	p.Apply(weights)
+	follower := Follower{Index: CNI2000}
+	for day, first := range []int{1000, 1000, 100, 7} {
+		if got := must.Get(follower.Members(p, []market.Date{monday, tuesday, july, july + 1}[day])); got.Symbols[0] != stock(first) {
+			t.Errorf("on day %d the members start at %s", day, got.Symbols[0])
+		}
+	}
 }

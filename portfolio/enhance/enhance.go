@@ -6,6 +6,7 @@ import (
 
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/features/benchmark"
+	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/portfolio"
 	"github.com/dailyalpha/dailyalpha/portfolio/optimise"
@@ -28,6 +29,13 @@ func New(settings config.Strategy, costs config.Costs) Strategy {
 // Needs the history of the risk model, and the index's members.
 func (Strategy) Needs() portfolio.Needs {
 	return portfolio.Needs{Lookback: max(risk.Lookback(), benchmark.Lookback), Inputs: append(risk.Inputs(), benchmark.Inputs...)}
+}
+
+// Prepare lets a walk through the history share the risk model's work between months. It changes no plan.
+func (s Strategy) Prepare(p *panel.Panel, month market.Calendar) {
+	if len(month) > 0 {
+		s.Risk.Prepare(p, month[0])
+	}
 }
 
 // Plan names the stocks whose weights change.

@@ -107,11 +107,16 @@ func TestTheMonthlyRecipeKeepsToWhatCanAndMayBeTraded(t *testing.T) {
 			t.Errorf("keeping unscored holdings is %v, and one is given %v, %v", d.KeepUnscored, weight, named)
 		}
 		// The suspended stock is alone in having no industry.
-		if r := plan.Relaxed; len(r) != 2 || r[0].Limit != "industry" || math.Abs(r[0].To-0.03) > 1e-4 || r[1] != (portfolio.Relaxation{Limit: "stock", From: 0.01, To: 0.03}) {
+		if r := plan.Relaxed; len(r) != 2 || r[0].Limit != "industry" || math.Abs(r[0].To-0.03) > 1e-4 || r[1] != (portfolio.Relaxation{Limit: portfolio.FrozenStock, From: 0.01, To: 0.03}) {
 			t.Errorf("relaxed %+v", r)
 		}
-		if want := "the limit on stock 688999.SH gave way to: what can be traded"; !slices.Contains(plan.Caveats, want) {
-			t.Errorf("%q is not among %q", want, plan.Caveats)
+		if !slices.Contains(plan.Caveats, frozenNote) {
+			t.Errorf("the caveats are %q", plan.Caveats)
+		}
+		for symbol, weight := range plan.Weights {
+			if weight > 1.0/125+0.01+1e-6 {
+				t.Errorf("the frozen stock has loosened the limit of %s, which has %v", symbol, weight)
+			}
 		}
 	}
 }

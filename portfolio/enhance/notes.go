@@ -22,19 +22,31 @@ func (r Rebalance) notes(solution optimise.Solution) portfolio.Notes {
 		notes.Caveats = append(notes.Caveats, benchmark.StandInNote)
 	}
 	for _, limit := range optimise.GivingWay {
-		var widest portfolio.Relaxation
+		var widest, frozen portfolio.Relaxation
 		for _, relaxed := range solution.Relaxations {
-			if relaxed.Limit != limit {
-				continue
+			switch {
+			case relaxed.Limit != limit:
+			case limit == optimise.StockWeight && relaxed.Name != "":
+				widen(&frozen, portfolio.FrozenStock, relaxed)
+			default:
+				widen(&widest, settingOf[limit], relaxed)
+				notes.Caveats = append(notes.Caveats, relaxed.Conflict())
 			}
-			if from, to := math.Abs(relaxed.From), math.Abs(relaxed.To); math.Abs(to-from) > math.Abs(widest.To-widest.From) {
-				widest = portfolio.Relaxation{Limit: settingOf[limit], From: from, To: to}
-			}
-			notes.Caveats = append(notes.Caveats, relaxed.Conflict())
 		}
 		if widest.Limit != "" {
 			notes.Relaxed = append(notes.Relaxed, widest)
 		}
+		if frozen.Limit != "" {
+			notes.Relaxed, notes.Caveats = append(notes.Relaxed, frozen), append(notes.Caveats, frozenNote)
+		}
 	}
 	return notes
+}
+
+const frozenNote = "stocks that cannot be traded into range stay outside the limit on a stock, which holds for the others"
+
+func widen(widest *portfolio.Relaxation, name string, relaxed optimise.Relaxation) {
+	if from, to := math.Abs(relaxed.From), math.Abs(relaxed.To); math.Abs(to-from) > math.Abs(widest.To-widest.From) {
+		*widest = portfolio.Relaxation{Limit: name, From: from, To: to}
+	}
 }

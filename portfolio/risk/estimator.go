@@ -37,7 +37,7 @@ func Inputs() []*dataset.Schema {
 // has been corrected. The zero value is ready, and may be shared between goroutines.
 type Estimator struct {
 	mutex       sync.Mutex
-	sections    map[market.Date]*section
+	sections    sections
 	regressions map[market.Date]*regression
 }
 
@@ -59,12 +59,14 @@ func (e *Estimator) On(p *panel.Panel, day market.Date, symbols []market.Symbol)
 		return nil, panel.Incomplete("too little history for a risk model on %s: it needs daily bars on %d trading days after the end of a month, and has %d; import earlier ones",
 			day, leastDays, len(days))
 	}
-	sections, err := e.sectionsOn(p, slices.Compact(append(slices.Clone(dates), styleDate(p, day, dates[len(dates)-1]))))
+	exposed := slices.Compact(append(slices.Clone(dates), styleDate(p, day, dates[len(dates)-1])))
+	e.sections.keep(exposed, day)
+	sections, err := e.sections.on(p, exposed)
 	if err != nil {
 		return nil, err
 	}
 	history := make([]*regression, len(days))
-	parallel.Do(len(days), func(d int) { history[d] = e.regressions[days[d]].renewed(p, days[d], e.sections[dates[d]]) })
+	parallel.Do(len(days), func(d int) { history[d] = e.regressions[days[d]].renewed(p, days[d], e.sections.byDate[dates[d]]) })
 	e.regressions = map[market.Date]*regression{}
 	for d, regressed := range days {
 		e.regressions[regressed] = history[d]
@@ -79,6 +81,26 @@ func (e *Estimator) On(p *panel.Panel, day market.Date, symbols []market.Symbol)
 	return m, nil
 }
 
+// Prepare works out the exposures at the end of a day's month, and at all later month ends that the panel has bars for,
+// which costs little more than one. Each rests only on its own past, so no model changes.
+func (e *Estimator) Prepare(p *panel.Panel, day market.Date) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	var ends market.Calendar
+	for _, later := range p.Calendar().Between(day, market.MaxDate) {
+		if len(p.Bars(later).Symbols) > 0 && endsMonth(p, later) {
+			ends = append(ends, later)
+		}
+	}
+	if len(ends) > 0 && e.sections.byDate[ends[0]] == nil {
+		_, _ = e.sections.on(p, ends) // On meets the same error, if it needs that date
+	}
+}
+
+func endsMonth(p *panel.Panel, day market.Date) bool {
+	return p.Calendar().NextOpen(day) > day.MonthEnd()
+}
+
 // styleDate returns the date of a day's styles. They move slowly and cost a second to compute, so those of a month's
 // last close hold until the next, unless a desk has supplied later ones.
 func styleDate(p *panel.Panel, day, lastMonthEnd market.Date) market.Date {
@@ -87,28 +109,8 @@ func styleDate(p *panel.Panel, day, lastMonthEnd market.Date) market.Date {
 			return day
 		}
 	}
-	if p.Calendar().NextOpen(day) > day.MonthEnd() {
+	if endsMonth(p, day) {
 		return day
 	}
 	return lastMonthEnd
-}
-
-// sectionsOn returns the section of each date, and forgets the others.
-func (e *Estimator) sectionsOn(p *panel.Panel, dates market.Calendar) ([]*section, error) {
-	sections := make([]*section, len(dates))
-	for i, date := range dates {
-		digest := sectionDigest(p, date)
-		if sections[i] = e.sections[date]; sections[i] == nil || sections[i].digest != digest {
-			fresh, err := newSection(p, date, digest)
-			if err != nil {
-				return nil, err
-			}
-			sections[i] = fresh
-		}
-	}
-	e.sections = map[market.Date]*section{}
-	for _, s := range sections {
-		e.sections[s.date] = s
-	}
-	return sections, nil
 }

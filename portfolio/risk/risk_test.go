@@ -70,6 +70,7 @@ func TestAModelDependsNeitherOnLaterDataNorOnEarlierModels(t *testing.T) {
 	whole, walker := until(days[329]), new(Estimator)
 	for _, d := range []int{200, 329, 290, 303} {
 		modelOn(walker, whole, days[d])
+		walker.Prepare(whole, days[d])
 	}
 	if !reflect.DeepEqual(modelOn(walker, whole, days[305]), modelOn(new(Estimator), until(days[305]), days[305])) {
 		t.Error("the models differ")
@@ -87,6 +88,14 @@ func TestCorrectedDataReachesTheNextModel(t *testing.T) {
 		if after := modelOn(e, p, day); reflect.DeepEqual(after, before) || !reflect.DeepEqual(after, modelOn(new(Estimator), p, day)) {
 			t.Errorf("the correction of %s was missed", corrected)
 		}
+	}
+	before, moved := modelOn(e, p, day), dataset.NewTable(dataset.Industries)
+	for _, symbol := range before.Symbols[:10] {
+		moved.Append(simulated.Days[30], symbol, before.Industries[0])
+	}
+	p.Apply(moved)
+	if after := modelOn(e, p, day); reflect.DeepEqual(after.Covariance, before.Covariance) || !reflect.DeepEqual(after, modelOn(new(Estimator), p, day)) {
+		t.Error("the correction of an industry was missed")
 	}
 }
 

@@ -11,15 +11,10 @@ import (
 	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/features/styles"
 	"github.com/dailyalpha/dailyalpha/market"
-	"github.com/dailyalpha/dailyalpha/market/dataset"
 )
 
-const (
-	// newForDays is how many calendar days a listing is kept out of the regressions, as it runs from limit to limit.
-	newForDays = 60
-	// suppliedDays is more trading days than a desk's own exposures hold for.
-	suppliedDays = 30
-)
+// newForDays is how many calendar days a listing is kept out of the regressions, as it runs from limit to limit.
+const newForDays = 60
 
 // section is the exposures of all the stocks that traded on a date.
 type section struct {
@@ -34,29 +29,27 @@ type section struct {
 	lacksCap bool
 }
 
-// sectionDigest changes whenever what a section is made from does.
-func sectionDigest(p *panel.Panel, date market.Date) (digest uint64) {
-	days := p.Calendar().UpTo(date, styles.Set{}.Describe().Lookback)
-	for _, schema := range Inputs() {
-		read := days
-		if schema == dataset.Exposures {
-			read = days.UpTo(date, suppliedDays)
+func newSections(p *panel.Panel, dates market.Calendar) (_ []*section, err error) {
+	universes := make([]features.Universe, len(dates))
+	for i, date := range dates {
+		if universes[i], err = features.UniverseOn(p, date, config.Universe{ST: true, Beijing: true}); err != nil {
+			return nil, err
 		}
-		digest = 31*digest + p.Digest(schema, read)
 	}
-	return digest
+	days, err := styles.On(p, universes)
+	if err != nil {
+		return nil, err
+	}
+	made := make([]*section, len(dates))
+	for i, u := range universes {
+		made[i] = newSection(p, u, days[i])
+	}
+	return made, nil
 }
 
-func newSection(p *panel.Panel, date market.Date, digest uint64) (*section, error) {
-	u, err := features.UniverseOn(p, date, config.Universe{ST: true, Beijing: true})
-	if err != nil {
-		return nil, err
-	}
-	days, err := styles.On(p, []features.Universe{u})
-	if err != nil {
-		return nil, err
-	}
-	s := &section{Day: days[0], date: date, digest: digest, symbols: u.Symbols, weights: make([]float64, len(u.Symbols))}
+func newSection(p *panel.Panel, u features.Universe, exposures styles.Day) *section {
+	date := u.Date
+	s := &section{Day: exposures, date: date, digest: flowDigest(p, date), symbols: u.Symbols, weights: make([]float64, len(u.Symbols))}
 	s.industries, s.industry = classify(p, date, u.Symbols)
 	for i, row := range u.Rows {
 		s.weights[i] = math.Sqrt(p.MarketCap(date, row))
@@ -72,7 +65,7 @@ func newSection(p *panel.Panel, date market.Date, digest uint64) (*section, erro
 			s.weights[i] = 0
 		}
 	}
-	return s, nil
+	return s
 }
 
 // style returns a style's exposures, or nil.

@@ -28,6 +28,13 @@ type Backtest struct {
 	Progress     func(done, total int) // may be nil
 }
 
+// preparer is a strategy that works faster if it is told of each month beforehand, with preparedDays more loaded.
+type preparer interface {
+	Prepare(p *panel.Panel, month market.Calendar)
+}
+
+const preparedDays = 125
+
 // pass is a backtest under way.
 type pass struct {
 	Backtest
@@ -49,15 +56,22 @@ func (b Backtest) Run(ctx context.Context, history *service.History) (*Result, e
 	}
 	s := &pass{Backtest: b, yardsticks: map[string]*yardstick{}, pending: b.Scores.Days, leftOut: slices.Clone(b.Scores.LeftOut)}
 	reach := service.Reach{Back: benchmark.Lookback, Ahead: 1, Inputs: slices.Clone(yardstickInputs)}
+	var preparers []preparer
 	for _, v := range b.Variants {
 		s.accounts = append(s.accounts, newAccount(v, b.Settings.Portfolio))
-		s.yardsticks[v.Settings.Index] = &yardstick{index: benchmark.Named(v.Settings.Index)}
+		s.yardsticks[v.Settings.Index] = &yardstick{index: benchmark.Follower{Index: benchmark.Named(v.Settings.Index)}}
 		needs := v.Strategy.Needs()
 		reach.Back, reach.Inputs = max(reach.Back, needs.Lookback), append(reach.Inputs, needs.Inputs...)
+		if one, ok := v.Strategy.(preparer); ok {
+			preparers, reach.Ahead = append(preparers, one), preparedDays
+		}
 	}
 	from, lastScored := s.pending[0].Date, s.pending[len(s.pending)-1].Date
 	to := min(last, cmp.Or(b.To, lastScored+panel.QuorumDays))
 	err = history.Walk(ctx, from, to, reach, func(days market.Calendar) error {
+		for _, one := range preparers {
+			one.Prepare(history.Panel, days)
+		}
 		for _, day := range days {
 			if b.To == 0 && day > lastScored {
 				to = min(to, day)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dailyalpha/dailyalpha/portfolio"
 	"github.com/dailyalpha/dailyalpha/research/report"
 	"github.com/dailyalpha/dailyalpha/research/returns"
 )
@@ -72,7 +73,9 @@ func (r *Result) comparison() []report.Section {
 	for _, year := range r.Runs[0].Years {
 		byYear.Columns = append(byYear.Columns, report.Col(strconv.Itoa(year.Year), gain))
 	}
-	trading := report.NewTable("", slices.Concat([]report.Column{report.Col("run", report.Text)}, blockedColumns(), []report.Column{report.Col("relaxed", report.Count)})...)
+	trading := report.NewTable("", slices.Concat([]report.Column{report.Col("run", report.Text)}, blockedColumns(), []report.Column{
+		report.Col("rebalances", report.Count), report.Col("relaxed", report.Count), report.Col("frozen", report.Count),
+	})...)
 	curves := report.Lines{Title: "Cumulative excess", Dates: r.Dates, Format: gain, Wide: true}
 	annual := report.Bars{Title: "Excess a year, and what trading cost", Format: gain, Horizontal: true, Wide: true, Series: []report.Series{{Name: "excess"}, {Name: "costs"}}}
 	for _, run := range r.Runs {
@@ -85,7 +88,8 @@ func (r *Result) comparison() []report.Section {
 			row = append(row, of(year).Total)
 		}
 		byYear.Add(row...)
-		trading.Add(slices.Concat([]any{run.Name}, run.blockedCells(), []any{run.relaxedRebalances()})...)
+		relaxed, frozen := run.relaxedRebalances()
+		trading.Add(slices.Concat([]any{run.Name}, run.blockedCells(), []any{len(run.Rebalances), relaxed, frozen})...)
 		curves.Series = append(curves.Series, report.Series{Name: run.Name, Values: returns.Cumulative(difference(run.Daily.Return, daily))})
 		annual.Categories = append(annual.Categories, run.Name)
 		annual.Series[0].Values, annual.Series[1].Values = append(annual.Series[0].Values, e.Annual), append(annual.Series[1].Values, run.CostRate)
@@ -135,9 +139,14 @@ func (p Period) blockedCells() []any {
 	return append(cells, unfilled/float64(p.OrderedValue))
 }
 
-func (r Run) relaxedRebalances() (count int) {
+// relaxedRebalances counts those that widened a limit, and those that only left frozen stocks outside theirs.
+func (r Run) relaxedRebalances() (relaxed, frozen int) {
 	for _, rebalance := range r.Rebalances {
-		count += min(1, len(rebalance.Relaxed))
+		if slices.ContainsFunc(rebalance.Relaxed, func(one portfolio.Relaxation) bool { return one.Limit != portfolio.FrozenStock }) {
+			relaxed++
+		} else if len(rebalance.Relaxed) > 0 {
+			frozen++
+		}
 	}
-	return count
+	return relaxed, frozen
 }

@@ -88,14 +88,14 @@ func (r Run) riskSection(dates market.Calendar) report.Section {
 		if end+1 >= riskWindow {
 			window = excess[end+1-riskWindow : end+1]
 		}
-		realised[end] = returns.Summarise(window, returns.DaysAYear).Volatility
+		realised[end] = returns.Summarise(window, market.DaysAYear).Volatility
 	}
 	tracking := report.Lines{Title: "Tracking error", Dates: dates, Format: percent, Series: []report.Series{{Name: "realised over " + strconv.Itoa(riskWindow) + " days", Values: realised}}}
 	if r.PredictedTrackingError > 0 {
 		tracking.Series = append(tracking.Series, report.Series{Name: "predicted", Values: r.predicted})
 	}
 	section := report.Section{Title: "Risk", Tables: []report.Table{years}, Charts: []report.Chart{falls, tracking}}
-	if r.relaxedRebalances() > 0 {
+	if relaxed, frozen := r.relaxedRebalances(); relaxed+frozen > 0 {
 		section.Tables = append(section.Tables, r.relaxedTable())
 	}
 	return section

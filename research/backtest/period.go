@@ -58,14 +58,14 @@ func difference(own, benchmark []float64) []float64 {
 }
 
 func excessOver(own, benchmark []float64) Excess {
-	s := returns.Summarise(difference(own, benchmark), returns.DaysAYear)
-	return Excess{returns.Summarise(benchmark, returns.DaysAYear).Annual, s.Total, s.Annual, s.Volatility, s.Sharpe, s.MaxDrawdown}
+	s := returns.Summarise(difference(own, benchmark), market.DaysAYear)
+	return Excess{returns.Summarise(benchmark, market.DaysAYear).Annual, s.Total, s.Annual, s.Volatility, s.Sharpe, s.MaxDrawdown}
 }
 
 func (d Daily) period(closings []closing, span returns.Year) Period {
 	own := d.Return[span.From:span.To]
 	p := Period{
-		Year: span.Year, Days: len(own), Returns: returns.Summarise(own, returns.DaysAYear), Blocked: map[Reason]Blocked{},
+		Year: span.Year, Days: len(own), Returns: returns.Summarise(own, market.DaysAYear), Blocked: map[Reason]Blocked{},
 		OverIndex:    excessOver(own, d.Index[span.From:span.To]),
 		OverMembers:  excessOver(own, d.Members[span.From:span.To]),
 		OverUniverse: excessOver(own, d.Universe[span.From:span.To]),
@@ -78,8 +78,8 @@ func (d Daily) period(closings []closing, span returns.Year) Period {
 	for _, c := range closings[span.From:span.To] {
 		traded, fees := p.count(c.entries)
 		turnover := float64(traded) / float64(c.opening)
-		p.Turnover += turnover * returns.DaysAYear / days
-		p.CostRate += float64(fees) / float64(c.opening) * returns.DaysAYear / days
+		p.Turnover += turnover * market.DaysAYear / days
+		p.CostRate += float64(fees) / float64(c.opening) * market.DaysAYear / days
 		p.Stocks, p.Cash = p.Stocks+float64(c.stocks)/days, p.Cash+float64(c.cash)/float64(c.equity)/days
 		if c.rebalanced {
 			rebalances, p.RebalanceTurnover = rebalances+1, p.RebalanceTurnover+turnover

@@ -15,7 +15,7 @@ var yardstickInputs = append([]*dataset.Schema{dataset.IndexStates}, benchmark.I
 
 // yardstick has an index's daily returns, by its closes and by its members. A day that lacks the data is NaN.
 type yardstick struct {
-	index           benchmark.Index
+	index           benchmark.Follower
 	levels          *panel.Series
 	closes, basket  []float64
 	standIn         bool

@@ -21,7 +21,7 @@ type track struct {
 }
 
 func (e *evaluation) track(of func(*day) *measure) track {
-	t := track{perYear: returns.DaysAYear / float64(e.label.Horizon)}
+	t := track{perYear: market.DaysAYear / float64(e.label.Horizon)}
 	if e.label.Monthly {
 		t.perYear = 12
 	}

@@ -8,9 +8,6 @@ import (
 	"github.com/dailyalpha/dailyalpha/market"
 )
 
-// DaysAYear is the usual number of trading days in a year of A-shares.
-const DaysAYear = 243
-
 // Summary is the usual statistics of a series. Those that too few periods leave undefined are NaN.
 // Of excess returns, Volatility is the tracking error and Sharpe the information ratio.
 type Summary struct {
@@ -21,7 +18,7 @@ type Summary struct {
 	MaxDrawdown float64 `json:"max_drawdown"` // the deepest fall from a peak, the start included, as a positive fraction
 }
 
-// Summarise returns the statistics of returns of which so many make a year: DaysAYear for daily ones.
+// Summarise returns the statistics of returns of which so many make a year: market.DaysAYear for daily ones.
 func Summarise(periodic []float64, periodsAYear float64) Summary {
 	nan := math.NaN()
 	s, periods := Summary{nan, nan, nan, nan, nan}, 0
