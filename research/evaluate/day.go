@@ -28,7 +28,8 @@ type day struct {
 	neutral [2]*measure
 	lacking int // stocks without an industry or a cap
 	decay   []horizonDay
-	styles  map[string]styleDay
+	styled  bool
+	styles  map[string]styleDay // only on a day with styles of its own
 	models  map[string]modelDay
 }
 
@@ -65,15 +66,17 @@ func (e *evaluation) measureWhole(p *panel.Panel, s *section) view {
 	return v
 }
 
-func (e *evaluation) measureParts(p *panel.Panel, ahead *label.Ahead, s *section, v view, exposures styles.Day) error {
+func (e *evaluation) measureParts(p *panel.Panel, ahead *label.Ahead, s *section, v view, latest exposures) error {
 	controls := features.NewNeutraliser(p, s.universe, []string{config.Industry, config.Size})
 	among := controls.Among(s.used)
 	s.day.lacking = controls.Lacking
 	s.day.whole.regress(v.scores, v.returns, among)
 	s.day.neutral[0] = e.neutralised(s, v, controls)
-	if len(exposures.Names) > 0 {
-		s.day.neutral[1] = e.neutralised(s, v, controls.With(exposures.Columns...))
-		s.measureStyles(v, exposures)
+	if s.day.styled = len(latest.Names) > 0; s.day.styled {
+		s.day.neutral[1] = e.neutralised(s, v, controls.With(latest.over(s.universe)...))
+	}
+	if latest.of.Date == s.day.date { // older styles would understate the correlations
+		s.measureStyles(v, latest.Day)
 	}
 	e.measureModels(s, v)
 	e.measureIndices(s, v, among)

@@ -112,7 +112,7 @@ func (r *Result) styleSection() []report.Section {
 	}
 	strongest := slices.SortedStableFunc(slices.Values(r.Styles), func(a, b Style) int { return cmp.Compare(math.Abs(b.Correlation), math.Abs(a.Correlation)) })
 	return []report.Section{{
-		Title: "Styles", Tables: []report.Table{table}, Notes: []string{"Correlations are of ranks. Exposures are in deviations from the mean of all measured stocks."},
+		Title: "Styles", Tables: []report.Table{table}, Notes: []string{"Taken once a week. Correlations are of ranks. Exposures are in deviations from the mean of all measured stocks."},
 		Charts: []report.Chart{
 			bars("Mean correlation with the score", func(s Style) float64 { return s.Correlation }),
 			bars("The top group's exposure", func(s Style) float64 { return s.TopExposure }),

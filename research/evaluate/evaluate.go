@@ -136,7 +136,7 @@ func (e *evaluation) measureAll(ctx context.Context, p *panel.Panel, sections []
 	}
 	ahead := label.NewAhead(p, universes, lag)
 	e.caveats.Note(ahead.Degraded)
-	exposures, err := e.exposures(p, universes)
+	latest, err := e.exposures(p, universes)
 	if err != nil {
 		return err
 	}
@@ -149,7 +149,7 @@ func (e *evaluation) measureAll(ctx context.Context, p *panel.Panel, sections []
 			return err
 		}
 		if v := e.measureWhole(p, s); !e.Brief {
-			return e.measureParts(p, ahead, s, v, exposures[i])
+			return e.measureParts(p, ahead, s, v, latest[i])
 		}
 		return nil
 	})

@@ -110,6 +110,16 @@ func TestAScoreThatIsSizeShowsAsSize(t *testing.T) {
 	}
 }
 
+func TestAWeeksStylesFollowTheirStocksIntoALaterUniverse(t *testing.T) {
+	var monday exposures
+	monday.of.Symbols, monday.Columns = []market.Symbol{1, 2, 4}, [][]float64{{0.1, 0.2, 0.4}}
+	tuesday := monday.of
+	tuesday.Symbols = []market.Symbol{2, 3, 4}
+	if got := monday.over(tuesday)[0]; !slices.Equal(got, []float64{0.2, 0, 0.4}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestAScoreThatIsIndustryNeutralisesToNothing(t *testing.T) {
 	d := newDesk(t)
 	d.days = d.days[:10]

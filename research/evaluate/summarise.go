@@ -82,7 +82,7 @@ func (e *evaluation) addUniverses(r *Result) {
 func (e *evaluation) addNeutralised(r *Result) {
 	for i, name := range neutralisations {
 		t := e.track(func(d *day) *measure { return d.neutral[i] })
-		if flat := e.count(func(d *day) bool { return d.neutral[i] == nil && (i == 0 || d.styles != nil) }); flat > 0 {
+		if flat := e.count(func(d *day) bool { return d.neutral[i] == nil && (i == 0 || d.styled) }); flat > 0 {
 			r.note("on %d days %s explain the scores wholly", flat, name)
 		}
 		if len(t.dates) > 0 {
