@@ -94,11 +94,15 @@ func (r *Result) comparison() []report.Section {
 		annual.Categories = append(annual.Categories, run.Name)
 		annual.Series[0].Values, annual.Series[1].Values = append(annual.Series[0].Values, e.Annual), append(annual.Series[1].Values, run.CostRate)
 	}
-	return []report.Section{
+	sections := []report.Section{
 		{Title: "Runs", Tables: []report.Table{whole}, Charts: []report.Chart{curves, annual}, Notes: []string{yearlyNote, benchmarksNote}},
 		{Title: "Excess by year", Tables: []report.Table{byYear}},
-		{Title: "Blocked orders, and rebalances with a relaxed limit", Tables: []report.Table{trading}, Notes: r.notesOfRuns()},
+		{Title: "Blocked orders, and rebalances with a relaxed limit", Tables: []report.Table{trading}},
 	}
+	if notes := r.notesOfRuns(); notes != nil {
+		sections = append(sections, report.Section{Title: "Notes", Notes: notes})
+	}
+	return sections
 }
 
 // notesOfRuns gives each note once, after the runs that it is about.

@@ -9,7 +9,7 @@ function drawLines(host, chart) {
   const dateTicks = (u, ticks, _axis, _space, step) => ticks.map(tick => day(tick).slice(0, step >= 365 * 86400 ? 4 : step >= 28 * 86400 ? 7 : 10));
   const valueTicks = (u, ticks, _axis, _space, step) => ticks.map(tick => written(tick, forStep(chart.format, step)));
   new uPlot({
-    width: host.clientWidth, height: 260, padding: [10, 24, 0, 0],
+    width: host.clientWidth, height: 260, padding: [10, 38, 0, 0],
     tzDate: value => uPlot.tzDate(new Date(value * 1000), "Etc/UTC"),
     axes: [
       { ...axis, size: 28, space: 85, values: dateTicks, incrs: [1, 2, 7, 14, 30, 60, 90, 180, 365, 730, 1825].map(days => days * 86400) },

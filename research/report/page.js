@@ -1,6 +1,9 @@
 
 // What the charts share, the heat map, and the loop that draws them all.
-const palette = ["#2563b0", "#e07b22", "#2a9570", "#c63d4f", "#7d5bb5", "#6b7685", "#1fa3c4", "#b39419", "#d067a6", "#7a5236"];
+const palette = [
+  "#2563b0", "#e07b22", "#2a9570", "#c63d4f", "#7d5bb5", "#6b7685", "#1fa3c4", "#b39419",
+  "#d067a6", "#7a5236", "#16233a", "#84b832", "#8fb4e8", "#f0a898", "#0f5c4d", "#7a1535",
+];
 
 // shade runs from blue at -1 through a neutral colour to red at 1: in China a gain is red.
 function shade(position, neutral) {
