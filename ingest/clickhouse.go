@@ -2,17 +2,14 @@ package ingest
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"reflect"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/ClickHouse/clickhouse-go/v2"
-	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
-
 	"github.com/dailyalpha/dailyalpha/config"
+	"github.com/dailyalpha/dailyalpha/internal/chconn"
 )
 
 // ReadQuery is ReadFile for the result of a SELECT. Records are numbered as they arrive.
@@ -26,11 +23,14 @@ func (f FileReader) ReadQuery(ctx context.Context, settings config.ClickHouse, q
 
 func (s *source) readQuery(ctx context.Context, settings config.ClickHouse, query string) error {
 	const chunkRows = 1 << 16
-	conn, err := connect(ctx, settings)
+	conn, err := chconn.Open(settings, 0, nil)
+	if err == nil {
+		defer conn.Close() //nolint:errcheck // only read
+		err = conn.Ping(ctx)
+	}
 	if err != nil {
 		return fmt.Errorf("clickhouse %s: %w; check clickhouse in the settings", strings.Join(settings.Addresses, ", "), err)
 	}
-	defer conn.Close() //nolint:errcheck // only read
 	// As a subquery, a statement that would change something is a mistake of syntax.
 	result, err := conn.Query(ctx, "SELECT * FROM (\n"+strings.TrimRight(query, "; \t\r\n")+"\n)")
 	if err != nil {
@@ -70,25 +70,6 @@ func (s *source) readQuery(ctx context.Context, settings config.ClickHouse, quer
 		return err
 	}
 	return s.end()
-}
-
-func connect(ctx context.Context, settings config.ClickHouse) (driver.Conn, error) {
-	password, unread := settings.Password.Read()
-	secure, err := settings.TLS.Config()
-	if err = errors.Join(unread, err); err != nil {
-		return nil, err
-	}
-	conn, err := clickhouse.Open(&clickhouse.Options{
-		Addr: settings.Addresses, Auth: clickhouse.Auth{Username: settings.User, Password: password}, TLS: secure,
-		DialTimeout: 5 * time.Second, Compression: &clickhouse.Compression{Method: clickhouse.CompressionLZ4},
-	})
-	if err != nil {
-		return nil, err
-	}
-	if err := conn.Ping(ctx); err != nil {
-		return nil, errors.Join(err, conn.Close())
-	}
-	return conn, nil
 }
 
 // spell gives a scanned value as a file would, so that a Float32 or a Decimal has the bits of its text.

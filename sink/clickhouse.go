@@ -12,15 +12,13 @@ import (
 	"github.com/ClickHouse/clickhouse-go/v2/lib/driver"
 
 	"github.com/dailyalpha/dailyalpha/config"
+	"github.com/dailyalpha/dailyalpha/internal/chconn"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/run"
 )
 
-const (
-	dialTimeout = 5 * time.Second
-	// Statements on a cluster wait for every server.
-	migrationTimeout = 3 * time.Minute
-)
+// Statements on a cluster wait for every server.
+const migrationTimeout = 3 * time.Minute
 
 // ClickHouse's error codes.
 const (
@@ -57,9 +55,6 @@ func NewClickHouse(ctx context.Context, settings config.ClickHouse, previewReten
 }
 
 func openClickHouse(settings config.ClickHouse, previewRetention time.Duration) (*clickHouseSink, error) {
-	if len(settings.Addresses) == 0 {
-		return nil, errors.New("no server is named; set clickhouse.addresses")
-	}
 	if previewRetention <= 0 {
 		return nil, fmt.Errorf("previews are to be kept for %s; set a retention above zero", previewRetention)
 	}
@@ -67,21 +62,8 @@ func openClickHouse(settings config.ClickHouse, previewRetention time.Duration) 
 	if err != nil {
 		return nil, err
 	}
-	password, err := settings.Password.Read()
-	if err != nil {
-		return nil, err
-	}
-	secure, err := settings.TLS.Config()
-	if err != nil {
-		return nil, err
-	}
-	conn, err := clickhouse.Open(&clickhouse.Options{
-		Addr: settings.Addresses, Auth: clickhouse.Auth{Username: settings.User, Password: password}, TLS: secure,
-		ConnOpenStrategy: clickhouse.ConnOpenInOrder, DialTimeout: dialTimeout, ReadTimeout: callTimeout,
-		Compression: &clickhouse.Compression{Method: clickhouse.CompressionLZ4},
-		// The scores must be stored, not queued, before the row that marks them as complete is sent.
-		Settings: clickhouse.Settings{"async_insert": 0},
-	})
+	// The scores must be stored, not queued, before the row that marks them as complete is sent.
+	conn, err := chconn.Open(settings, callTimeout, clickhouse.Settings{"async_insert": 0})
 	if err != nil {
 		return nil, err
 	}

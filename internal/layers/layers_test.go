@@ -17,7 +17,7 @@ var layers = [][]string{
 	{"internal/parallel", "internal/pyenv", "internal/uplot"},
 	{"market", "crosssection"},
 	{"config", "internal/sim"},
-	{"features"},
+	{"features", "internal/chconn"},
 	{"aggregate", "inference", "portfolio"},
 	{"engine", "trainer"},
 	{"ingest", "sink", "store", "internal/memfeed"},
