@@ -149,7 +149,9 @@ func (s *source) checkPrices(b bars) {
 			s.whole.offGrid.add(s.lines[row])
 			s.rows.refuse(row, dataset.Refuse(dataset.ImpossiblePrice, "%s %v is not a multiple of 0.01, as prices as traded are", names[off], columns[off][row]))
 		}
-		if s.Schema == dataset.DailyBars && isOutside(b.amount[row]/b.volume[row], b.low[row], b.high[row]) {
+		if math.IsNaN(b.amount[row]) && s.rows.unreadable[row] == nil {
+			s.whole.noAmount.add(s.lines[row])
+		} else if s.Schema == dataset.DailyBars && isOutside(b.amount[row], b.volume[row], b.low[row], b.high[row]) {
 			s.whole.outside.add(s.lines[row])
 		}
 	}

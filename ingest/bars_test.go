@@ -92,7 +92,6 @@ func TestDoubtfulBarsAreNamed(t *testing.T) {
 		{"600123.lots.csv", daily, unnamedHeader + strings.Replace(unnamedBar, "1234567", "12345", 1), []string{"refused 2 wrong_units", "import.units"}},
 		{"600123.float32.csv", daily, unnamedHeader + "2024-03-14,8.100000381469727,8.300000190734863,8.050000190734863,8.199999809265137,8.130000114440918,1234567,10098758\n", []string{madeUpBar}},
 		{"600123.joined.csv", daily, unnamedHeader + unnamedHeader + unnamedBar + "2024-03-1", []string{madeUpBar, "note 2 ×1: passed over the header", "refused 4 malformed"}},
-		{"600123.bare.csv", daily, "date,open,high,low,close,pre_close,volume\n2024-03-14,8.1,8.3,8.05,8.2,8.13,100\n", []string{"note 0 ×1: there is no amount"}},
 		{"600123.coarse.csv", daily, "date,open,high,low,close,pct_chg,volume,amount\n2024-03-14,1700,1700,1700,1700,1.23,1,1700\n", []string{"refused 2 missing_value", "too coarse"}},
 		{"600123.divisor.csv", daily, "date,open,high,low,close,adj_factor,volume,amount\n2024-03-13,8,8,8,8,2,1,8\n2024-03-14,4,4,4,4,1,1,4\n", []string{"refused 3 bad_value: adj_factor falls"}},
 		{"600123.wan.csv", daily, unnamedHeader + strings.Repeat("2024-03-14,8.1,8.3,8.05,8.2,8.13,123.4567,1009.8758\n", 3), []string{"failed ", "not whole shares"}},

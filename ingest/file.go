@@ -32,6 +32,9 @@ type FileReader struct {
 	// Encoding is that of text without a byte-order mark. If nil it is the vendor's, or else UTF-8.
 	Encoding encoding.Encoding
 	Today    market.Date
+	// AsTraded is the user's word that prices are as traded and volumes in shares, where amounts do not show it.
+	AsTraded bool
+	relay    *relay
 }
 
 // Read hands over a file chunk by chunk. After an error, nothing of the file should be kept.
@@ -42,6 +45,7 @@ func (f FileReader) Read(path string, each func(Chunk) error) error {
 
 // ReadFile is Read that also returns what it understood, even of a file that it refuses.
 func (f FileReader) ReadFile(path string, each func(Chunk) error) (Reading, error) {
+	defer f.relay.pass()
 	file, err := os.Open(path)
 	if err != nil {
 		return Reading{}, err
@@ -70,7 +74,7 @@ func (f FileReader) read(path string, file content, size int64, each func(Chunk)
 	switch kind := extension(path); {
 	case slices.Contains(parquetExtensions, kind):
 		s.share = func() float64 { return 0 }
-		_, err = tablefile.ReadParquet(file, s.batchReader(limit, &tablefile.Budget{}))
+		err = tablefile.ReadParquet(file, s.batchReader(limit, &tablefile.Budget{}))
 	case slices.Contains(arrowExtensions, kind):
 		budget := &tablefile.Budget{}
 		err = tablefile.ReadArrow(bufio.NewReader(file), budget, s.batchReader(limit, budget))

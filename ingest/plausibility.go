@@ -25,8 +25,8 @@ func (s sign) exceeds(share float64, records int) bool {
 
 // plausibility judges a file's records together, for mistakes that each of them can hide alone.
 type plausibility struct {
-	traded           int
-	offGrid, outside sign
+	traded                     int
+	offGrid, outside, noAmount sign
 	// links counts the derived pre_closes that have a previous close, and broken those that differ from it.
 	links  int
 	broken sign
@@ -41,13 +41,18 @@ type plausibility struct {
 }
 
 // isOutside reports whether a VWAP is outside its bar's range by a ratio that is no mistake of units.
-// In ten years of real bars none was out by 1%.
-func isOutside(vwap, low, high float64) bool {
+// In ten years of real bars none was out by 1%, but some vendors round the volume to lots.
+func isOutside(amount, volume, low, high float64) bool {
+	vwap := amount / volume
 	if !(vwap < low*0.99 || vwap > high*1.01) || !(vwap > 0 && low > 0 && low <= high) {
 		return false
 	}
+	slack := 1.01
+	if math.Mod(volume, lots) == 0 {
+		slack += lots / max(volume, 10*lots)
+	}
 	vwap /= math.Pow(10, math.Round(math.Log10(vwap/low)))
-	return vwap < low*0.99 || vwap > high*1.01
+	return vwap < low/slack || vwap > high*slack
 }
 
 func (p *plausibility) add(chunk Chunk) {
@@ -97,8 +102,12 @@ func (s *source) judge() error {
 	switch p := &s.whole; {
 	case p.offGrid.exceeds(0.001, p.traded):
 		return s.adjusted(fmt.Sprintf("%d of %d bars are off the 0.01 grid, the first on line %d", p.offGrid.count, p.traded, p.offGrid.firstLine))
-	case p.outside.exceeds(0.05, p.traded):
-		return s.adjusted(fmt.Sprintf("amount / volume lies outside low and high on %d of %d bars, the first on line %d", p.outside.count, p.traded, p.outside.firstLine))
+	case !s.AsTraded && p.outside.exceeds(0.005, p.traded):
+		sign := fmt.Sprintf("amount / volume lies outside low and high on %d of %d bars, the first on line %d", p.outside.count, p.traded, p.outside.firstLine)
+		return fmt.Errorf("%w (if the prices are as traded and the amounts are at fault, add --as-traded)", s.adjusted(sign))
+	case !s.AsTraded && p.noAmount.count*2 > p.traded:
+		return fmt.Errorf("%d of %d bars have no amount, the first on line %d, so nothing shows that the prices are as traded and the volume in shares; "+
+			"export the amount too, or add --as-traded if you know that they are", p.noAmount.count, p.traded, p.noAmount.firstLine)
 	case p.fractional >= 3 && p.fractional*2 > p.sound:
 		return errors.New("the volumes are not whole shares; export them as traded, or give the units of volume and amount under import.units in the settings")
 	case p.intraday >= 3 && p.intraday*3 > p.sound*2:

@@ -52,9 +52,6 @@ func (s *source) start(p *plan, err error) error {
 	s.plan, s.Vendor = p, p.layout.vendor
 	s.Columns, s.Ignored = p.describe(s.Schema)
 	s.waits = s.Schema == dataset.DailyBars && (p.bound.has("adj_factor") || p.bound.has("pct_change"))
-	if err == nil && s.Schema.Aids() != nil && !p.bound.has("amount") {
-		s.note(0, "there is no amount, so nothing shows that the volume is in shares")
-	}
 	return s.adviseOnMissing(err)
 }
 

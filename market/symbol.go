@@ -82,6 +82,16 @@ func (s *Symbol) UnmarshalText(text []byte) (err error) {
 // ParseSymbol reads 600000.SH, 600000.XSHG, 600000.SS, sh600000 or sh.600000, in either letter case.
 // A bare code, even one that a spreadsheet has stripped of its zeros, is taken as the A-share of that code.
 func ParseSymbol(text string) (Symbol, error) {
+	if len(text) == len("600000.SH") && text[6:8] == ".S" { // nearly all that is ever read
+		if high, middle, low := twoDigits(text), twoDigits(text[2:]), twoDigits(text[4:]); high|middle|low >= 0 {
+			switch code := 10_000*high + 100*middle + low; text[8] {
+			case 'H':
+				return NewSymbol(code, SH), nil
+			case 'Z':
+				return NewSymbol(code, SZ), nil
+			}
+		}
+	}
 	spelt, start := strings.TrimPrefix(strings.TrimSpace(text), "'"), 0
 	for start < len(spelt) && !isDigit(spelt[start]) {
 		start++
@@ -99,6 +109,7 @@ func ParseSymbol(text string) (Symbol, error) {
 	prefix, suffix := spelt[:start], spelt[end:]
 	var exchange Exchange
 	switch {
+	case end-start < 6 && spelt[start] == '0': // a spreadsheet strips all the zeros; 00700 is of Hong Kong
 	case prefix == "" && (suffix == "" || suffix == ".0"): // pandas makes floats of codes once one is missing
 		exchange = homeExchange(code)
 	case end-start == 6 && prefix == "":
@@ -140,12 +151,6 @@ func IndexName(text string) string {
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
 func exchangeNamed(name string) Exchange {
-	switch name { // the canonical spellings are nearly all that is ever read
-	case ".SH":
-		return SH
-	case ".SZ":
-		return SZ
-	}
 	return exchangeNames[strings.ToUpper(strings.Trim(name, ".#_-: "))]
 }
 

@@ -41,9 +41,10 @@ type History struct {
 	Panel    *panel.Panel
 	snapshot *store.Snapshot
 	inputs   []*dataset.Schema
-	loaded   map[pieceKey]market.Date // each piece's last date
-	scanned  bool                     // whether the panel knows every stock's first bar
-	arriving market.Date              // live, the first day whose minute bars may still be coming
+	loaded   map[pieceKey]market.Date                    // each piece's last date
+	ahead    map[pieceKey]func() (*dataset.Table, error) // pieces that ReadAhead has started on
+	scanned  bool                                        // whether the panel knows every stock's first bar
+	arriving market.Date                                 // live, the first day whose minute bars may still be coming
 }
 
 // LoadHistory starts on a workspace as it is now, by loading its reference data.
@@ -152,13 +153,14 @@ func (h *History) unloaded(wanted func(store.Piece) bool) []store.Piece {
 func (h *History) load(pieces []store.Piece) error {
 	tables := make([]*dataset.Table, len(pieces))
 	if err := parallel.Try(len(pieces), func(i int) (err error) {
-		tables[i], err = h.snapshot.Read(pieces[i])
+		tables[i], err = h.read(pieces[i])
 		return err
 	}); err != nil {
 		return err
 	}
 	for i, piece := range pieces {
 		h.Panel.Apply(tables[i])
+		delete(h.ahead, pieceKey{piece.Schema, piece.Name})
 		h.loaded[pieceKey{piece.Schema, piece.Name}] = piece.Last
 	}
 	return nil

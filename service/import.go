@@ -23,6 +23,8 @@ type Import struct {
 	Sources []ImportSource
 	// DryRun reads and judges every source, even after one has failed, and stores nothing.
 	DryRun bool
+	// AsTraded is the user's word for the prices, which then need show no dividend.
+	AsTraded bool
 	// Progress is told the percentage done.
 	Progress func(done, total int)
 }
@@ -100,15 +102,17 @@ func (im Import) read(ctx context.Context, report *ImportReport, gathered *store
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	done := 0
+	var dividends ingest.Dividends
 	for source := range im.open(ctx, &readers) {
 		before, firstRefusal := report.Accepted, ""
 		for chunk := range source.chunks {
 			for i := 0; i < len(chunk.Refusals) && firstRefusal == ""; i++ {
-				// Vendors put indices and funds in the same folder as stocks.
-				if refusal := chunk.Refusals[i]; refusal.Reason != dataset.NotAShare {
+				// Vendors put indices and funds in the same folder as stocks, and yesterday's file may be there only for its factors.
+				if refusal := chunk.Refusals[i]; refusal.Reason != dataset.NotAShare && refusal.Reason != dataset.NoEarlierBar {
 					firstRefusal = placed(source.Name, refusal.Row, refusal.Detail)
 				}
 			}
+			dividends.Add(chunk.Table)
 			if report.addChunk(source.Name, chunk); !im.DryRun {
 				if err := gathered.Add(chunk.Table); err != nil {
 					return err
@@ -138,6 +142,8 @@ func (im Import) read(ctx context.Context, report *ImportReport, gathered *store
 		return fmt.Errorf("%s (every record was refused, so nothing was imported)", report.Examples[0])
 	case report.Accepted == 0:
 		return fmt.Errorf("%s has a header but no records", im.Sources[0].Name)
+	case im.AsTraded:
+		return nil
 	}
-	return nil
+	return dividends.Judge()
 }

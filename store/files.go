@@ -14,7 +14,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/zeebo/xxh3"
 
 	"github.com/dailyalpha/dailyalpha/market/dataset"
@@ -46,12 +45,25 @@ func encodeTable(content *bytes.Buffer, t *dataset.Table, note string) ([]byte, 
 	return content.Bytes(), err
 }
 
+func readInto(buffer *bytes.Buffer, path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close() //nolint:errcheck // only read
+	buffer.Reset()
+	_, err = buffer.ReadFrom(file)
+	return buffer.Bytes(), err
+}
+
 // readTable reads a stored file from the first of the given places that has it.
 func readTable(schema *dataset.Schema, name string, places []string, only ...string) (*dataset.Table, string, error) {
+	buffer := spareBuffers.Get().(*bytes.Buffer)
+	defer spareBuffers.Put(buffer)
 	var content []byte
 	err := fs.ErrNotExist
 	for i := 0; i < len(places) && errors.Is(err, fs.ErrNotExist); i++ {
-		content, err = os.ReadFile(places[i])
+		content, err = readInto(buffer, places[i])
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, "", fmt.Errorf("%s is missing; restore it from a backup", places[0])
@@ -62,12 +74,7 @@ func readTable(schema *dataset.Schema, name string, places []string, only ...str
 		return nil, "", fmt.Errorf("%s has changed since it was stored; restore it from a backup", places[0])
 	}
 	t := dataset.NewTable(schema)
-	note, err := tablefile.ReadParquet(bytes.NewReader(content), func(batch arrow.RecordBatch) (err error) {
-		for i, values := range batch.Columns() {
-			dataset.NewParser(t.Extend(batch.ColumnName(i))).ParseArrow(values, func(_ int, r *dataset.Refusal) { err = r })
-		}
-		return err
-	}, only...)
+	note, err := tablefile.ReadStored(content, t, only...)
 	if err != nil {
 		return nil, "", fmt.Errorf("%s: %w", places[0], err)
 	}

@@ -1,18 +1,21 @@
 package store
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/dailyalpha/dailyalpha/internal/parallel"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 )
 
-// heldValues bounds a Gatherer's memory: so many values are held before they go to the disk.
-const heldValues = 1 << 23
+// heldValues bounds a Gatherer's memory: so many values are held while as many go to the disk.
+const heldValues = 1 << 22
 
 // Gatherer sorts any number of one dataset's records into pieces, in bounded memory, and encodes each piece once.
 // A file for each stock touches every month, so what does not fit waits in a scratch file, as raw columns.
@@ -23,9 +26,13 @@ type Gatherer struct {
 	held    map[market.Date]*dataset.Table // by the piece's first day; they all have the columns of shape
 	shape   *dataset.Table
 	values  int
-	spilt   map[market.Date][]spiltPart
 	scratch *os.File
-	written int64
+	// The rest belongs to the spill under way, until writing has been waited for.
+	writing    errgroup.Group
+	spare      map[market.Date]*dataset.Table
+	spareShape *dataset.Table
+	spilt      map[market.Date][]spiltPart
+	written    int64
 }
 
 // Gather returns a gatherer whose Finish appends to the transaction. The caller closes it.
@@ -93,10 +100,10 @@ func pieceRun(t *dataset.Table, row int) (first market.Date, end int) {
 func (g *Gatherer) Finish(starting func(pieces int) error) error {
 	firsts := slices.Sorted(maps.Keys(g.held))
 	if g.scratch != nil {
-		if err := g.spill(); err != nil {
+		if err := cmp.Or(g.spill(), g.writing.Wait()); err != nil {
 			return fmt.Errorf("cannot write to the workspace: %w", err)
 		}
-		firsts, g.held = slices.Sorted(maps.Keys(g.spilt)), nil
+		firsts, g.held, g.spare = slices.Sorted(maps.Keys(g.spilt)), nil, nil
 	}
 	files := make([]File, len(firsts))
 	err := parallel.Try(len(firsts), func(i int) error {
@@ -138,6 +145,7 @@ func (g *Gatherer) piece(first market.Date) (*dataset.Table, error) {
 // Close frees the scratch file.
 func (g *Gatherer) Close() {
 	if g.scratch != nil {
+		_ = g.writing.Wait()
 		_ = g.scratch.Close()
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 
+	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 )
 
@@ -19,9 +20,10 @@ type spiltPart struct {
 	offset  int64
 }
 
+// spill starts to write the held records, and holds the next ones in the room that the last spill has emptied.
 func (g *Gatherer) spill() error {
-	if g.values == 0 {
-		return nil
+	if err := g.writing.Wait(); err != nil || g.values == 0 {
+		return err
 	}
 	if g.scratch == nil {
 		dir, err := g.tx.workspace.TempDir()
@@ -33,13 +35,22 @@ func (g *Gatherer) spill() error {
 			return err
 		}
 	}
+	if g.spareShape != g.shape {
+		g.spare = map[market.Date]*dataset.Table{}
+	}
+	g.held, g.spare, g.spareShape, g.values = g.spare, g.held, g.shape, 0
+	g.writing.Go(g.writeSpare)
+	return nil
+}
+
+func (g *Gatherer) writeSpare() error {
 	out := bufio.NewWriterSize(g.scratch, 1<<20)
-	for first, t := range g.held {
+	for first, t := range g.spare {
 		if t.Len() == 0 { // room is kept only for pieces that are still coming
-			delete(g.held, first)
+			delete(g.spare, first)
 			continue
 		}
-		part := spiltPart{shape: g.shape, rows: t.Len(), offset: g.written}
+		part := spiltPart{shape: g.spareShape, rows: t.Len(), offset: g.written}
 		for _, column := range t.Columns {
 			if !column.IsAllNull() {
 				n, _ := out.Write(rawBytes(column)) // Flush reports the error
@@ -50,7 +61,6 @@ func (g *Gatherer) spill() error {
 		}
 		g.spilt[first] = append(g.spilt[first], part)
 	}
-	g.values = 0
 	return out.Flush()
 }
 

@@ -103,14 +103,17 @@ func compare(binary, python, dir string, stocks int) (ours cost, err error) {
 	if err != nil {
 		return ours, err
 	}
-	theirs, _, err := measure(python, peer, "convert", files, parquet)
-	if err != nil {
-		return ours, err
+	fmt.Printf("%d simulated files, %s  %-14s %v\n", stocks, report[strings.LastIndex(report, "daily_bars: "):], "import", ours)
+	for _, way := range [][2]string{{"tuned", "pandas, tuned"}, {"convert", "pandas"}} {
+		theirs, _, err := measure(python, peer, way[0], files, parquet)
+		if err != nil {
+			return ours, err
+		}
+		fmt.Printf("  %-14s %v: import is %.1f× as fast, with %.1f× less CPU\n", way[1], theirs, theirs.wall/ours.wall, theirs.cpu/ours.cpu)
 	}
 	if _, _, err := measure(python, peer, "compare", parquet, workspace); err != nil {
 		return ours, fmt.Errorf("%w%s", err, report)
 	}
-	fmt.Printf("%d simulated files, %s", stocks, report[strings.LastIndex(report, "daily_bars: "):])
-	fmt.Printf("  import %v\n  pandas %v\n  the bars agree; import is %.1f× as fast, with %.1f× less CPU\n", ours, theirs, theirs.wall/ours.wall, theirs.cpu/ours.cpu)
+	fmt.Println("  the bars agree")
 	return ours, nil
 }

@@ -1,10 +1,13 @@
 """What a user would write in place of `dailyalpha import`, and a check that the two agree.
 
 peer.py convert FOLDER OUT reads the folder's CSV files and writes one Parquet file.
+peer.py tuned FOLDER OUT does so on every core, with pyarrow's parser and only the needed columns.
 peer.py compare OUT WORKSPACE exits with an error unless the workspace holds the same bars.
 """
 
+import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +18,17 @@ NUMBERS = ["open", "high", "low", "close", "pre_close", "volume", "amount"]
 
 def convert(folder: Path, out: Path) -> None:
     frames = [pd.read_csv(path) for path in sorted(folder.glob("*.csv"))]
+    pd.concat(frames, ignore_index=True).to_parquet(out, index=False)
+
+
+def tuned(folder: Path, out: Path) -> None:
+    columns = ["ts_code", "trade_date", "open", "high", "low", "close", "pre_close", "vol", "amount"]
+
+    def read(path: Path) -> pd.DataFrame:
+        return pd.read_csv(path, engine="pyarrow", usecols=columns)
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        frames = list(pool.map(read, sorted(folder.glob("*.csv"))))
     pd.concat(frames, ignore_index=True).to_parquet(out, index=False)
 
 
@@ -35,4 +49,4 @@ def compare(out: Path, workspace: Path) -> None:
 
 
 if __name__ == "__main__":
-    {"convert": convert, "compare": compare}[sys.argv[1]](Path(sys.argv[2]), Path(sys.argv[3]))
+    {"convert": convert, "tuned": tuned, "compare": compare}[sys.argv[1]](Path(sys.argv[2]), Path(sys.argv[3]))

@@ -19,8 +19,8 @@ import (
 func init() { register((*app).importCommand) }
 
 type importFlags struct {
-	encoding, query string
-	dryRun          bool
+	encoding, query  string
+	dryRun, asTraded bool
 }
 
 func (a *app) importCommand() *cobra.Command {
@@ -41,6 +41,7 @@ func (a *app) importCommand() *cobra.Command {
 	cmd.Flags().StringVar(&flags.encoding, "encoding", "", "of text without a byte-order mark, such as gbk; by default the vendor's, or UTF-8")
 	cmd.Flags().StringVar(&flags.query, "query", "", "a SELECT to run on the ClickHouse of the settings, in place of files")
 	cmd.Flags().BoolVar(&flags.dryRun, "dry-run", false, "print what is understood and refused, and store nothing")
+	cmd.Flags().BoolVar(&flags.asTraded, "as-traded", false, "vouch that prices are not adjusted and volumes are in shares, where the bars cannot show it")
 	return cmd
 }
 
@@ -54,7 +55,8 @@ func (a *app) runImport(cmd *cobra.Command, name string, paths []string, flags i
 		return err
 	}
 	bar := newProgress("importing " + schema.Name)
-	report, err := service.Import{Schema: schema, Sources: sources, DryRun: flags.dryRun, Progress: bar.report}.Run(cmd.Context(), a.workspace)
+	work := service.Import{Schema: schema, Sources: sources, DryRun: flags.dryRun, AsTraded: flags.asTraded, Progress: bar.report}
+	report, err := work.Run(cmd.Context(), a.workspace)
 	bar.clear()
 	printReading(cmd, report)
 	if len(skipped) > 0 {
@@ -79,7 +81,10 @@ func (a *app) importSources(schema *dataset.Schema, paths []string, flags import
 		return nil, nil, errors.New("name the files or folders to import, or give --query; not both")
 	}
 	settings := a.settings.Import
-	reader := ingest.FileReader{Schema: schema, Names: settings.Columns[schema.Name], Units: settings.Units[schema.Name], Today: market.DateOf(time.Now())}
+	reader := ingest.FileReader{
+		Schema: schema, Names: settings.Columns[schema.Name], Units: settings.Units[schema.Name],
+		Today: market.DateOf(time.Now()), AsTraded: flags.asTraded,
+	}
 	if flags.encoding != "" {
 		if reader.Encoding, err = ingest.EncodingNamed(flags.encoding); err != nil {
 			return nil, nil, fmt.Errorf("--encoding: %w", err)
@@ -92,8 +97,10 @@ func (a *app) importSources(schema *dataset.Schema, paths []string, flags import
 	}
 	files, skipped, err := ingest.Files(paths)
 	for _, path := range files {
+		own := reader.Next()
+		reader = own
 		sources = append(sources, service.ImportSource{Name: path, Read: func(_ context.Context, each func(ingest.Chunk) error) (ingest.Reading, error) {
-			return reader.ReadFile(path, each)
+			return own.ReadFile(path, each)
 		}})
 	}
 	return sources, skipped, err

@@ -14,6 +14,9 @@ import (
 // Types without a direct conversion go through their text, so 20240131 is a date and a dictionary is its values.
 func (p *Parser) ParseArrow(values arrow.Array, refuse func(row int, refusal *Refusal)) {
 	start, count := p.Len(), values.Len()
+	if values.NullN() == 0 && p.appendUsual(values) {
+		return
+	}
 	p.PadTo(start + count)
 	if values.NullN() == count {
 		return
@@ -35,6 +38,35 @@ func (p *Parser) ParseArrow(values arrow.Array, refuse func(row int, refusal *Re
 			refuse(start+i, refusal)
 		}
 	}
+}
+
+// appendUsual takes the three kinds of column that make up nearly all data, without a call for each value. None may be absent.
+func (p *Parser) appendUsual(values arrow.Array) bool {
+	start := p.Len()
+	switch values := values.(type) {
+	case *array.Float64:
+		if p.Type == Number {
+			for _, value := range values.Float64Values() {
+				p.Numbers = append(p.Numbers, Canonical(value))
+			}
+		}
+	case *array.Date32:
+		if p.Type == Date {
+			for _, day := range values.Date32Values() {
+				p.Ints = append(p.Ints, int64(day))
+			}
+		}
+	case *array.String:
+		for i := 0; p.Type == Symbol && i < values.Len(); i++ {
+			symbol, err := market.ParseSymbol(values.Value(i))
+			if err != nil || values.ValueLen(i) > MaxTextBytes {
+				p.Truncate(start)
+				break
+			}
+			p.Ints = append(p.Ints, int64(symbol))
+		}
+	}
+	return p.Len() > start
 }
 
 func fill[T any](into []T, values arrow.Array, value func(i int) T) {

@@ -23,14 +23,23 @@ var (
 // Check returns the table's sound records, and a refusal for each other one in order of row.
 // unreadable holds the rows that a reader has refused already. Bars dated after today are refused.
 func (t *Table) Check(unreadable map[int]*Refusal, today market.Date) (*Table, []Refusal) {
-	refused := make([]*Refusal, t.Len())
-	for row, refusal := range unreadable {
+	var refused []*Refusal // nil while all are sound
+	refuse := func(row int, refusal *Refusal) {
+		if refused == nil {
+			refused = make([]*Refusal, t.Len())
+		}
 		refused[row] = refusal
 	}
+	for row, refusal := range unreadable {
+		refuse(row, refusal)
+	}
 	apply := func(check func(row int) *Refusal) {
-		for row := range refused {
-			if refused[row] == nil {
-				refused[row] = check(row)
+		for row := range t.Len() {
+			if refused != nil && refused[row] != nil {
+				continue
+			}
+			if refusal := check(row); refusal != nil {
+				refuse(row, refusal)
 			}
 		}
 	}
@@ -50,6 +59,9 @@ func (t *Table) Check(unreadable map[int]*Refusal, today market.Date) (*Table, [
 	if t.Schema.rule != nil {
 		apply(t.Schema.rule(t))
 	}
+	if refused == nil {
+		return t, nil
+	}
 	var refusals []Refusal
 	sound := t.Filter(func(row int) bool {
 		if refusal := refused[row]; refusal != nil {
@@ -67,8 +79,13 @@ func (c *Column) isPlainlySound() bool {
 			return false
 		}
 	}
+	for row, text := range c.Texts {
+		if (row == 0 || text != c.Texts[row-1]) && c.check(row) != nil {
+			return false
+		}
+	}
 	if len(c.Ints) == 0 {
-		return c.Type != Text
+		return true
 	}
 	// What is allowed is a range, so the extremes speak for the rest; but an absent value hides the true least.
 	least, most := slices.Min(c.Ints), slices.Max(c.Ints)

@@ -86,6 +86,15 @@ func (t *Table) compareKeys(i, j int) int {
 }
 
 func (t *Table) isStrictlySorted() bool {
+	if t.Schema.Keys == 2 && t.Columns[0].Ints != nil && t.Columns[1].Ints != nil { // bars, in one tight loop
+		when, symbols := t.Columns[0].Ints, t.Columns[1].Ints
+		for row := 1; row < len(when); row++ {
+			if when[row] < when[row-1] || when[row] == when[row-1] && symbols[row] <= symbols[row-1] {
+				return false
+			}
+		}
+		return true
+	}
 	for row, rows := 1, t.Len(); row < rows; row++ {
 		if t.compareKeys(row-1, row) >= 0 {
 			return false

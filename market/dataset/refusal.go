@@ -17,6 +17,7 @@ const (
 	FutureDate      Reason = "future_date"      // a bar of a day that has not come
 	MarketClosed    Reason = "market_closed"    // a weekend, or a minute outside the sessions
 	ImpossiblePrice Reason = "impossible_price" // not positive, or outside the bar's low and high
+	NoEarlierBar    Reason = "no_earlier_bar"   // a file gives pre_close by a factor, and the bar before is not in the import
 	WrongUnits      Reason = "wrong_units"      // amount / volume is nowhere near the prices, or a weight is a percentage
 )
 

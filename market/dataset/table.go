@@ -148,14 +148,21 @@ func (t *Table) Take(rows []int32) *Table {
 
 // Filter returns the rows for which keep is true.
 func (t *Table) Filter(keep func(row int) bool) *Table {
-	rows := make([]int32, 0, t.Len())
-	for row := range t.Len() {
+	count, kept := t.Len(), 0
+	for kept < count && keep(kept) {
+		kept++
+	}
+	if kept == count {
+		return t
+	}
+	rows := make([]int32, kept, count)
+	for row := range rows {
+		rows[row] = int32(row)
+	}
+	for row := kept + 1; row < count; row++ {
 		if keep(row) {
 			rows = append(rows, int32(row))
 		}
-	}
-	if len(rows) == t.Len() {
-		return t
 	}
 	return t.Take(rows)
 }

@@ -75,6 +75,8 @@ func Run(ctx context.Context, history *service.History, set *scores.Set, o Optio
 		n := slices.IndexFunc(rest, func(d scores.Day) bool { return d.Date > rest[0].Date+stretch })
 		if n < 0 {
 			n = len(rest)
+		} else {
+			history.ReadAhead(rest[n].Date, min(rest[n].Date+stretch, rest[len(rest)-1].Date))
 		}
 		if err := cmp.Or(ctx.Err(), e.addStretch(ctx, rest[:n])); err != nil {
 			return nil, err

@@ -92,6 +92,14 @@ func (f *fileRows) add(chunk ingest.Chunk) {
 	f.read, f.refused = f.read+t.Len()+len(chunk.Refusals), f.refused+len(chunk.Refusals)
 	symbols, scores, signals := t.Ints("symbol"), t.Columns[scoreField].Numbers, t.Texts("signal")
 	outside, others := 0, 0
+	var held market.Date // the date of rows, which saves two lookups for each row
+	var rows []row
+	keep := func() {
+		if len(rows) > 0 {
+			f.byDate[held], rows = append(f.byDate[held], rows...), rows[:0]
+		}
+	}
+	defer keep()
 	for i, day := range t.Ints("date") {
 		if i == 0 || signals[i] != signals[i-1] {
 			f.signals[signals[i]] = true
@@ -102,7 +110,10 @@ func (f *fileRows) add(chunk ingest.Chunk) {
 		case date < f.from || date > f.to:
 			outside++
 		default:
-			f.byDate[date] = append(f.byDate[date], row{market.Symbol(symbols[i]), scores[i]})
+			if date != held {
+				keep()
+			}
+			held, rows = date, append(rows, row{market.Symbol(symbols[i]), scores[i]})
 		}
 	}
 	f.set.LeftOut.Add("other_signal", "the row is of another signal", others)

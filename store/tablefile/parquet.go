@@ -21,13 +21,16 @@ import (
 )
 
 const (
-	batchRows = 1 << 17
+	batchRows = 1 << 15 // a few batches of each open file are in memory at once
 	// A writer holds a row group in memory, so its size is counted in values: some tables are 200 columns wide.
 	rowGroupValues = 1 << 23
 	// Buffers of this size are reused from page to page and stay in the cache.
 	pageBytes = 64 << 10
 	noteKey   = "dailyalpha"
 )
+
+// repeating are the columns of numbers that have few distinct values: prices lie on a grid, and share counts seldom change.
+var repeating = []string{"open", "high", "low", "close", "pre_close", "float_shares", "total_shares"}
 
 // Writer takes tables that all have the same columns. Close completes the file and leaves the stream open.
 type Writer interface {
@@ -45,8 +48,9 @@ func NewParquet(w io.Writer, like *dataset.Table, note string) (Writer, error) {
 		parquet.WithMaxRowGroupLength(int64(rowGroupValues / len(like.Columns))),
 	}
 	for _, column := range like.Columns {
-		if column.Type == dataset.Number { // nearly all distinct, and never filtered by range
-			options = append(options, parquet.WithDictionaryFor(column.Name, false), parquet.WithStatsFor(column.Name, false))
+		if column.Type == dataset.Number { // never filtered by range
+			repeats := slices.Contains(repeating, column.Name)
+			options = append(options, parquet.WithDictionaryFor(column.Name, repeats), parquet.WithStatsFor(column.Name, false))
 		}
 	}
 	neverClosed := struct{ io.Writer }{w}
@@ -60,9 +64,40 @@ func NewParquet(w io.Writer, like *dataset.Table, note string) (Writer, error) {
 func (p parquetWriter) Write(t *dataset.Table) error { return p.file.WriteBuffered(t.Arrow()) }
 func (p parquetWriter) Close() error                 { return p.file.Close() }
 
-// ReadParquet hands over a file's rows in batches, which are valid only during the call, and returns its note.
-// With column names it reads only those.
-func ReadParquet(source parquet.ReaderAtSeeker, each func(arrow.RecordBatch) error, only ...string) (note string, err error) {
+// ReadParquet hands over a file's rows in batches, which are valid only during the call. It decodes the next one meanwhile.
+func ReadParquet(source parquet.ReaderAtSeeker, each func(arrow.RecordBatch) error) (err error) {
+	defer func() { // values that the library has let through can still be damaged
+		if problem := recover(); problem != nil {
+			err = fmt.Errorf("damaged Parquet file: %v", problem)
+		}
+	}()
+	ctx, stop := context.WithCancel(context.Background())
+	batches := make(chan arrow.RecordBatch, 1)
+	var undecoded error
+	go func() {
+		defer close(batches)
+		undecoded = decodeParquet(source, func(batch arrow.RecordBatch) error {
+			batch.Retain()
+			batches <- batch
+			return ctx.Err()
+		})
+	}()
+	defer func() {
+		stop()
+		for batch := range batches { // until the source is let go of
+			batch.Release()
+		}
+	}()
+	for batch := range batches {
+		if err := each(batch); err != nil {
+			return err
+		}
+		batch.Release()
+	}
+	return undecoded
+}
+
+func decodeParquet(source parquet.ReaderAtSeeker, each func(arrow.RecordBatch) error) (err error) {
 	budget := &Budget{}
 	defer func() { // the library panics on some damaged files
 		if problem := recover(); problem != nil {
@@ -74,32 +109,23 @@ func ReadParquet(source parquet.ReaderAtSeeker, each func(arrow.RecordBatch) err
 	}()
 	reader, err := file.NewParquetReader(source)
 	if err != nil {
-		return "", fmt.Errorf("not a whole Parquet file: %w", err)
-	}
-	if value := reader.MetaData().KeyValueMetadata().FindValue(noteKey); value != nil {
-		note = *value
+		return fmt.Errorf("not a whole Parquet file: %w", err)
 	}
 	if stored := reader.MetaData().KeyValueMetadata().FindValue("ARROW:schema"); stored != nil { // see checkedMessages
 		schema, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(*stored, "="))
 		if _, err := readHeader(bytes.NewReader(schema)); err != nil {
-			return "", fmt.Errorf("damaged Parquet file: its Arrow schema: %w", err)
-		}
-	}
-	var columns []int
-	for i, schema := 0, reader.MetaData().Schema; i < schema.NumColumns(); i++ {
-		if slices.Contains(only, schema.Column(i).Name()) {
-			columns = append(columns, i)
+			return fmt.Errorf("damaged Parquet file: its Arrow schema: %w", err)
 		}
 	}
 	narrowEnough := int64(rowGroupValues / max(1, reader.MetaData().Schema.NumColumns()))
 	properties := pqarrow.ArrowReadProperties{BatchSize: max(1, min(batchRows, narrowEnough, reader.NumRows()))}
 	converter, err := pqarrow.NewFileReader(reader, properties, budget)
 	if err != nil {
-		return "", err
+		return err
 	}
-	batches, err := converter.GetRecordReader(context.Background(), columns, nil)
+	batches, err := converter.GetRecordReader(context.Background(), nil, nil)
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer batches.Release()
 	var rows int64
@@ -107,14 +133,14 @@ func ReadParquet(source parquet.ReaderAtSeeker, each func(arrow.RecordBatch) err
 		budget.Renew()
 		rows += batches.RecordBatch().NumRows()
 		if err := each(batches.RecordBatch()); err != nil {
-			return "", err
+			return err
 		}
 	}
 	if err := batches.Err(); err != nil && !errors.Is(err, io.EOF) {
-		return "", fmt.Errorf("damaged Parquet file: %w", err)
+		return fmt.Errorf("damaged Parquet file: %w", err)
 	}
 	if rows != reader.NumRows() {
-		return "", fmt.Errorf("damaged Parquet file: only %d of its %d rows can be read", rows, reader.NumRows())
+		return fmt.Errorf("damaged Parquet file: only %d of its %d rows can be read", rows, reader.NumRows())
 	}
-	return note, nil
+	return nil
 }
