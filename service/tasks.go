@@ -58,15 +58,14 @@ func (s *session) completeHistory(ctx context.Context) error {
 	return s.history.Cover(s.engine.Oldest(), s.engine.Progress().Day, s.reach)
 }
 
-// publish scores, stores, and then lets the couriers know. A signal that fails holds up no other.
+// publish scores, stores and announces one signal after another, so that none waits for those that follow it.
+// A signal that fails holds up no other. After a crash between two, the progress still owes the rest.
 func (s *session) publish(ctx context.Context, view engine.View, signals []engine.Signal) error {
-	began := time.Now()
-	var results []scored
 	var runs []*run.Run
 	s.tap.open()
 	defer func() { s.tap.shut(runs) }()
 	for _, signal := range signals {
-		stage, started := Stage{Scoring, signal.Name}, time.Now()
+		stage, began := Stage{Scoring, signal.Name}, time.Now()
 		r, err := s.scoring.Score(view, signal)
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -75,25 +74,20 @@ func (s *session) publish(ctx context.Context, view engine.View, signals []engin
 			s.logFailure(view, signal, err)
 			continue
 		}
-		s.Watch.ended(stage, started)
+		s.Watch.ended(stage, began)
 		if view.Kind == run.Final {
 			s.engine.Scored(view.Date, signal.Name)
 		}
-		results, runs = append(results, scored{r, destinations(s.Sinks, signal)}), append(runs, r)
-	}
-	if len(results) == 0 {
-		return nil
-	}
-	scoringTook := time.Since(began)
-	if err := s.commit(ctx, results); err != nil {
-		return err
-	}
-	s.publisher.announce(runs)
-	s.Watch.ended(Stage{Name: Storing}, began.Add(scoringTook))
-	for _, r := range runs {
+		ready := time.Now()
+		if err := s.commit(ctx, &scored{r, destinations(s.Sinks, signal)}); err != nil {
+			return err
+		}
+		runs = append(runs, r)
+		s.publisher.announce(runs)
+		s.Watch.ended(Stage{Name: Storing}, ready)
 		s.Log.Info(string(r.Kind), zap.String("signal", r.Signal), zap.String("as_of", r.AsOf.Format("2006-01-02 15:04")),
 			zap.Int("stocks", len(r.Symbols)), zap.Int("missing", len(r.Missing)), zap.Any("degraded", r.Degraded),
-			zap.String("id", r.ID), zap.Duration("scoring", scoringTook), zap.Duration("storing", time.Since(began)-scoringTook))
+			zap.String("id", r.ID), zap.Duration("scoring", ready.Sub(began)), zap.Duration("storing", time.Since(ready)))
 	}
 	return nil
 }
@@ -106,11 +100,11 @@ func (s *session) logFailure(view engine.View, signal engine.Signal, err error) 
 	}
 }
 
-// commit stores the records read so far, their offsets and the runs, together. While that fails, as on a full disk,
+// commit stores the records read so far, their offsets and any run, together. While that fails, as on a full disk,
 // nothing more is read or sent: Kafka keeps the feed until there is room.
-func (s *session) commit(ctx context.Context, results []scored) error {
+func (s *session) commit(ctx context.Context, result *scored) error {
 	for {
-		err := s.tryCommit(results)
+		err := s.tryCommit(result)
 		if s.storing.report(err); err == nil {
 			return nil
 		}
@@ -120,18 +114,21 @@ func (s *session) commit(ctx context.Context, results []scored) error {
 	}
 }
 
-func (s *session) tryCommit(results []scored) (err error) {
+func (s *session) tryCommit(result *scored) (err error) {
 	tx := s.Workspace.Begin()
 	defer tx.Discard()
 	feed := s.intake.feed
 	if feed.Progress, err = json.Marshal(s.engine.Progress()); err != nil {
 		return err
 	}
-	if err := parallel.Try(1+len(results), func(i int) error {
-		if i == 0 {
+	if err := parallel.Try(2, func(i int) error {
+		switch {
+		case i == 0:
 			return s.intake.stage(tx)
+		case result == nil:
+			return nil
 		}
-		return tx.Publish(results[i-1].Run, results[i-1].sinks)
+		return tx.Publish(result.Run, result.sinks)
 	}); err != nil {
 		return err
 	}
