@@ -20,7 +20,8 @@ import (
 // Batch scores days that have ended.
 type Batch struct {
 	Setup
-	Sinks []sink.Sink
+	Sinks   []sink.Sink
+	Targets BatchTargets
 	// Without From only one day is scored: the last that is not after To. Without To the batch runs to the latest day.
 	From, To market.Date
 	// Signals are signals or models. Without any, every signal and every shadow model is scored.
@@ -43,6 +44,9 @@ func (b Batch) Run(ctx context.Context) error {
 	defer s.models.close()
 	signals, err := b.chosen(s)
 	if err != nil {
+		return err
+	}
+	if err := b.Targets.begin(b.Setup); err != nil {
 		return err
 	}
 	history, err := LoadHistory(b.Workspace)
@@ -76,7 +80,7 @@ func (b Batch) Run(ctx context.Context) error {
 			err = fmt.Errorf("there is no trading day from %s to %s", from, to)
 		}
 	}
-	return err
+	return cmp.Or(err, b.Targets.failure())
 }
 
 func (b Batch) chosen(s *scoring) ([]engine.Signal, error) {
@@ -139,8 +143,9 @@ func (b Batch) scoreMonth(ctx context.Context, s *scoring, history *History, day
 	}
 	for _, to := range b.Sinks {
 		// One sink's failure does not keep the runs from the others.
-		failure = cmp.Or(failure, (&courier{workspace: b.Workspace, sink: to, may: may}).deliver(ctx))
+		failure = cmp.Or(failure, (&courier{workspace: b.Workspace, sink: runRoute{Sink: to}, may: may}).deliver(ctx))
 	}
+	b.Targets.follow(ctx, runs)
 	return failure
 }
 

@@ -10,20 +10,19 @@ import (
 
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/engine"
-	"github.com/dailyalpha/dailyalpha/market/run"
 	"github.com/dailyalpha/dailyalpha/sink"
 	"github.com/dailyalpha/dailyalpha/store"
 )
 
-// courier carries the stored runs that one sink is owed, oldest first. A crash between sending a run and
+// courier carries what is stored and owed along one route, oldest first. A crash between sending something and
 // recording that sends it again, which readers of every sink can tell by its id and time.
 type courier struct {
 	workspace *store.Workspace
-	sink      sink.Sink
+	sink      route
 	// may, if set, is asked before each send.
 	may func(store.Publication) bool
-	// inMemory, if set, may have a run at hand that would otherwise be read back.
-	inMemory func(id string) *run.Run
+	// ready, if set, waits until what is stored is up to date, before a takeover compares it with the sink.
+	ready func(context.Context) error
 	// settled has what was sent, or refused for good, and is not recorded yet. A full disk must not bring it again.
 	settled map[time.Time]bool
 	watch   *Watch
@@ -45,7 +44,7 @@ func (c *courier) isOwed(p store.Publication) bool { return slices.Contains(p.Ow
 // deliver sends all that is owed. A run that the sink refuses for good is an error, but holds up no other.
 func (c *courier) deliver(ctx context.Context) error {
 	// A batch beside a live engine must not send the same runs at the same time.
-	lock, err := c.workspace.Lock("deliver-" + c.sink.Name())
+	lock, err := c.workspace.Lock(c.sink.stage().Name + "-" + c.sink.Name())
 	if err != nil {
 		return err
 	}
@@ -63,7 +62,7 @@ func (c *courier) deliver(ctx context.Context) error {
 	}
 	_, err = c.workspace.Update(func(m *store.Manifest) {
 		for at, sent := range c.settled {
-			m.Settle(at, c.sink.Name(), sent)
+			c.sink.publications(m).Settle(at, c.sink.Name(), sent)
 		}
 	})
 	if err == nil {
@@ -76,34 +75,32 @@ func (c *courier) sendOwed(ctx context.Context, snapshot *store.Snapshot) (failu
 	if c.settled == nil {
 		c.settled = map[time.Time]bool{}
 	}
-	for _, p := range snapshot.Publications {
+	for _, p := range *c.sink.publications(&snapshot.Manifest) {
 		if _, done := c.settled[p.At]; done || !c.isOwed(p) || c.may != nil && !c.may(p) {
 			continue
 		}
-		r, err := c.read(snapshot, p)
+		send, err := c.sink.read(snapshot, p)
 		if err != nil { // it stays owed, in case the file is restored
 			failure = cmp.Or(failure, err)
 			continue
 		}
 		began := time.Now()
-		err = c.sink.Send(ctx, run.Publication{PublishedAt: p.At, Run: r})
+		err = send(ctx)
 		if err != nil && !errors.Is(err, sink.ErrRefused) {
-			return fmt.Errorf("the %s %s of %s is stored, and will be sent when %s is back: %w", p.Signal, p.Kind, p.Date, c.sink.Name(), err)
+			return fmt.Errorf("%s is stored, and will be sent when %s is back: %w", describe(p.Slot), c.sink.Name(), err)
 		}
-		c.watch.ended(Stage{Sending, c.sink.Name()}, began)
+		c.watch.ended(c.sink.stage(), began)
 		if c.settled[p.At] = err == nil; err != nil {
 			c.watch.update(func(s *State) { s.Lost[c.sink.Name()], s.LastLost = s.Lost[c.sink.Name()]+1, began })
-			failure = cmp.Or(failure, fmt.Errorf("%s will never get the %s %s of %s: %w", c.sink.Name(), p.Signal, p.Kind, p.Date, err))
+			failure = cmp.Or(failure, fmt.Errorf("%s will never get %s: %w", c.sink.Name(), describe(p.Slot), err))
 		}
 	}
 	return failure
 }
 
-func (c *courier) read(snapshot *store.Snapshot, p store.Publication) (*run.Run, error) {
-	if c.inMemory != nil {
-		if r := c.inMemory(p.RunID); r != nil {
-			return r, nil
-		}
+func describe(slot store.Slot) string {
+	if slot.Account != "" {
+		return fmt.Sprintf("the set of targets for %s of %s", slot.Account, slot.Date)
 	}
-	return snapshot.Run(p)
+	return fmt.Sprintf("the %s %s of %s", slot.Signal, slot.Kind, slot.Date)
 }

@@ -32,9 +32,10 @@ const (
 type Live struct {
 	Setup
 	// Connect starts reading topics, each partition at its offset or else at its earliest record.
-	Connect func(topics []string, offsets map[broker.Partition]int64) Source
-	Rejects Producer
-	Sinks   []sink.Sink
+	Connect     func(topics []string, offsets map[broker.Partition]int64) Source
+	Rejects     Producer
+	Sinks       []sink.Sink
+	TargetSinks []sink.Targets
 	// Elect, if set, stands for election until its context ends. Without it this engine always publishes.
 	Elect func(ctx context.Context, onChange func(leader bool)) error
 	// AcceptGaps goes on from the earliest record left, where stored offsets are no longer in Kafka.
@@ -55,6 +56,7 @@ type session struct {
 	publisher *publisher
 	compactor *compactor
 	tap       *tap
+	targets   *liveTargets
 
 	imports                int // the workspace's count when the history was loaded
 	committedAt, checkedAt time.Time
@@ -85,6 +87,9 @@ func (l *Live) Run(ctx context.Context) error {
 		storing: notice{log: l.Log, what: "storing", watch: l.Watch, stage: Stage{Name: Storing}},
 		held:    notice{log: l.Log, what: "completing the day"},
 	}
+	if s.targets, err = newLiveTargets(l); err != nil {
+		return err
+	}
 	tapped := l.Setup
 	tapped.Runtime = s.tap
 	if s.scoring, err = newScoring(ctx, tapped); err != nil {
@@ -108,8 +113,9 @@ func (s *session) serve(ctx context.Context) error {
 	var electing sync.WaitGroup
 	defer electing.Wait()
 	defer resign()
-	s.publisher = startPublisher(s.Workspace, s.Sinks, s.Elect != nil, s.Log, s.Watch)
+	s.publisher = startPublisher(s.Live, s.targets.awaitCurrent)
 	defer s.publisher.stop()
+	defer s.targets.start(ctx, s.publisher.wake)()
 	s.compactor = newCompactor(s.Workspace, s.Log)
 	defer s.compactor.wait()
 
@@ -154,6 +160,7 @@ func (s *session) step(ctx context.Context) (whole bool, err error) {
 	}
 	began := time.Now()
 	s.engine.Receive(s.Now(), round, thorough)
+	s.targets.noteRound(round, s.intake.lastRead)
 	if slices.ContainsFunc(round, hasRecords) {
 		s.Watch.ended(Stage{Name: Applying}, began)
 	}
@@ -188,6 +195,9 @@ func (s *session) tidy(ctx context.Context) error {
 		if err := s.commit(ctx, nil); err != nil {
 			return err
 		}
+	}
+	if err := s.offerTargets(ctx, now); err != nil {
+		return err
 	}
 	s.compactor.startIfDue(now, s.intake.lastRead)
 	if s.closed != 0 && now.Sub(s.intake.lastRead) > lull { // a feed of daily bars alone leaves no time at the next open

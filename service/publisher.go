@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -9,7 +10,6 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/dailyalpha/dailyalpha/market/run"
-	"github.com/dailyalpha/dailyalpha/sink"
 	"github.com/dailyalpha/dailyalpha/store"
 )
 
@@ -33,20 +33,25 @@ type publisher struct {
 	abandon     context.CancelFunc
 }
 
-func startPublisher(workspace *store.Workspace, sinks []sink.Sink, elected bool, log *zap.Logger, watch *Watch) *publisher {
-	p := &publisher{log: log, watch: watch, elected: elected, stopping: make(chan struct{})}
+// startPublisher is given what a new leader must wait for before it sends targets.
+func startPublisher(l *Live, targetsReady func(context.Context) error) *publisher {
+	p := &publisher{log: l.Log, watch: l.Watch, elected: l.Elect != nil, stopping: make(chan struct{})}
 	p.fresh.Store(&[]*run.Run{})
-	if !elected {
+	if !p.elected {
 		p.term.Store(1)
 	}
 	var ctx context.Context
 	ctx, p.abandon = context.WithCancel(context.Background())
-	for _, to := range sinks {
+	start := func(to route, ready func(context.Context) error) {
 		wake := make(chan struct{}, 1)
 		p.wakes = append(p.wakes, wake)
-		p.running.Go(func() {
-			p.serve(ctx, &courier{workspace: workspace, sink: to, inMemory: p.freshRun, watch: watch}, wake)
-		})
+		p.running.Go(func() { p.serve(ctx, &courier{workspace: l.Workspace, sink: to, ready: ready, watch: l.Watch}, wake) })
+	}
+	for _, to := range l.Sinks {
+		start(runRoute{to, p.freshRun}, nil)
+	}
+	for _, to := range l.TargetSinks {
+		start(targetsRoute{to}, targetsReady)
 	}
 	return p
 }
@@ -72,10 +77,14 @@ func (p *publisher) announce(runs []*run.Run) {
 
 func (p *publisher) wake() {
 	for _, wake := range p.wakes {
-		select {
-		case wake <- struct{}{}:
-		default:
-		}
+		nudge(wake)
+	}
+}
+
+func nudge(wake chan<- struct{}) {
+	select {
+	case wake <- struct{}{}:
+	default:
 	}
 }
 
@@ -89,7 +98,7 @@ func (p *publisher) freshRun(id string) *run.Run {
 }
 
 func (p *publisher) serve(ctx context.Context, c *courier, wake <-chan struct{}) {
-	trouble := notice{log: p.log.With(zap.String("sink", c.sink.Name())), what: "delivery", watch: p.watch, stage: Stage{Sending, c.sink.Name()}}
+	trouble := notice{log: p.log.With(zap.String("sink", c.sink.Name())), what: "delivery", watch: p.watch, stage: c.sink.stage()}
 	var settledTerm int64
 	for last := false; ; {
 		var err error
@@ -101,7 +110,9 @@ func (p *publisher) serve(ctx context.Context, c *courier, wake <-chan struct{})
 			if err == nil {
 				settledTerm, err = term, c.deliver(ctx)
 			}
-			trouble.report(err)
+			if !errors.Is(err, context.Canceled) { // the engine is stopping
+				trouble.report(err)
+			}
 		}
 		if last {
 			return

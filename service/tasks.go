@@ -134,6 +134,9 @@ func (s *session) tryCommit(result *scored) (err error) {
 	}
 	tx.Update(func(m *store.Manifest) {
 		m.Feed = feed
+		if result != nil {
+			s.targets.markDue(m, store.SlotOf(result.Run))
+		}
 		m.ExpirePreviews(time.Now().Add(-s.Settings.Live.PreviewRetention))
 	})
 	snapshot, err := tx.Commit()

@@ -18,14 +18,17 @@ type Stage struct {
 
 // The stages' names, in the order in which a record meets them.
 const (
-	Reading    = "read" // only decoding is timed, since a poll waits for the feed
-	Applying   = "apply"
-	Opening    = "open_day"
-	Predicting = "predict"
-	Scoring    = "score" // features, predictions and the vote
-	Storing    = "store"
-	Sending    = "send"
-	Rejecting  = "send_rejects"
+	Reading        = "read" // only decoding is timed, since a poll waits for the feed
+	Applying       = "apply"
+	Opening        = "open_day"
+	Predicting     = "predict"
+	Scoring        = "score" // features, predictions and the vote
+	Storing        = "store"
+	Sending        = "send"
+	Rejecting      = "send_rejects"
+	Awaiting       = "await_holdings"
+	Targeting      = "targets" // of an account, or of all
+	SendingTargets = "send_targets"
 )
 
 // State is what a live engine knows of itself, beyond what is in its workspace. Its times are the machine's.

@@ -96,9 +96,14 @@ WHERE kind = 'final' AND date >= toDate('%[2]s') AND (stocks = 0 OR (signal, dat
     WHERE kind = 'final' AND date >= toDate('%[2]s') GROUP BY signal, date, run_id))`
 
 func (s *clickHouseSink) Finals(ctx context.Context, since market.Date) (map[Key]string, error) {
+	return s.latest(ctx, finalsQuery, since)
+}
+
+// latest runs a query, given the database and a first date, that returns a name, a date and an id in each row.
+func (s *clickHouseSink) latest(ctx context.Context, query string, since market.Date) (map[Key]string, error) {
 	finals := map[Key]string{}
 	err := s.call(ctx, func(ctx context.Context) error {
-		rows, err := s.conn.Query(ctx, fmt.Sprintf(finalsQuery, s.schema.Database(), min(max(since, 0), lastDate+1)))
+		rows, err := s.conn.Query(ctx, fmt.Sprintf(query, s.schema.Database(), min(max(since, 0), lastDate+1)))
 		if err != nil {
 			return err
 		}

@@ -105,7 +105,7 @@ func TestEnginesThatStartTogetherAllMigrate(t *testing.T) {
 		})
 	}
 	must.Do(engines.Wait())
-	d.expectRows("SELECT version FROM migrations FINAL", "1")
+	d.expectRows("SELECT version FROM migrations FINAL ORDER BY version", "1\n2")
 }
 
 func TestMigrationCutShortIsFinishedAndANewerSchemaIsRefused(t *testing.T) {

@@ -67,5 +67,5 @@ func (s *kafkaSink) Send(ctx context.Context, p run.Publication) error {
 func (s *kafkaSink) Finals(ctx context.Context, since market.Date) (map[Key]string, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	return s.ledger.finals(ctx, since)
+	return s.ledger.finals(ctx, since, decodeEntry)
 }

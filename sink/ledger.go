@@ -48,7 +48,12 @@ func (l ledger) note(ctx context.Context, p run.Publication, sent bool) error {
 	return l.client.Produce(ctx, l.topic, []broker.Record{{Key: []byte(p.Signal), Value: entry, ContentType: broker.JSON}})
 }
 
-func (l ledger) finals(ctx context.Context, since market.Date) (map[Key]string, error) {
+func decodeEntry(message []byte) (entry ledgerEntry, err error) {
+	err = json.Unmarshal(message, &entry)
+	return entry, err
+}
+
+func (l ledger) finals(ctx context.Context, since market.Date, decode func([]byte) (ledgerEntry, error)) (map[Key]string, error) {
 	latest := map[Key]ledgerEntry{}
 	consumer, started := l.client.NewConsumer([]string{l.topic}, nil), time.Now()
 	for caughtUp, wait := false, time.Duration(0); !caughtUp; wait = ledgerWait {
@@ -60,8 +65,8 @@ func (l ledger) finals(ctx context.Context, since market.Date) (map[Key]string, 
 		for _, partition := range partitions {
 			caughtUp = caughtUp && partition.CaughtUp
 			for _, message := range partition.Messages {
-				var entry ledgerEntry
-				if err := json.Unmarshal(message.Value, &entry); err != nil {
+				entry, err := decode(message.Value)
+				if err != nil {
 					return nil, fmt.Errorf("kafka: %s offset %d: %w; only the engine may write to this topic",
 						partition.Partition, message.Offset, err)
 				}

@@ -1,4 +1,4 @@
-// Package sink publishes runs to Kafka and ClickHouse. docs/outputs.md describes what a reader finds there.
+// Package sink publishes runs and targets to Kafka and ClickHouse. docs/outputs.md describes what a reader finds there.
 package sink
 
 import (
@@ -13,8 +13,8 @@ import (
 // callTimeout bounds every call, so that a server that hangs looks like one that is down.
 const callTimeout = 30 * time.Second
 
-// ErrRefused is wrapped by the error for a run that no retry will get into the sink.
-var ErrRefused = errors.New("run refused")
+// ErrRefused is wrapped by the error for a publication that no retry will get into the sink.
+var ErrRefused = errors.New("refused")
 
 // Key names one signal's cross-section.
 type Key struct {

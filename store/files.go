@@ -115,7 +115,7 @@ func (w *Workspace) purge(dir string, age time.Duration) {
 // storedPaths lists the files on disk that the workspace has named.
 func (w *Workspace) storedPaths() []string {
 	var names []string
-	for _, pattern := range []string{datasetsDir + "/*/*.parquet", runsDir + "/*/*/*.parquet"} {
+	for _, pattern := range []string{datasetsDir + "/*/*.parquet", runsDir + "/*/*/*.parquet", targetsDir + "/*/*.parquet"} {
 		matches, _ := fs.Glob(os.DirFS(w.dir), pattern)
 		for _, name := range matches {
 			if storedName.MatchString(path.Base(name)) {

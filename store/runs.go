@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
@@ -47,17 +46,7 @@ func (tx *Tx) Publish(r *run.Run, sinks []string) error {
 	if err != nil {
 		return err
 	}
-	tx.Update(func(m *Manifest) {
-		if latest := m.Latest(slot); latest == nil || latest.RunID != id {
-			m.Publish(Publication{Slot: slot, RunID: id, Path: name}, time.Now())
-		}
-		latest := m.Latest(slot)
-		for _, sink := range sinks {
-			if !m.reaches(slot, sink) {
-				latest.Owed = append(latest.Owed, sink)
-			}
-		}
-	})
+	tx.Update(func(m *Manifest) { m.offer(Publication{Slot: slot, RunID: id, Path: name}, sinks) })
 	return nil
 }
 

@@ -13,8 +13,9 @@ import (
 
 // servers are a command's connections. They are made before any work, so that a wrong address changes nothing.
 type servers struct {
-	kafka *broker.Client
-	sinks []sink.Sink
+	kafka   *broker.Client
+	sinks   []sink.Sink
+	targets []sink.Targets
 }
 
 // connect opens the sinks of the settings, and Kafka if they or the command need it. The caller closes the result.
@@ -52,7 +53,25 @@ func (a *app) connect(ctx context.Context, live bool) (_ *servers, err error) {
 		}
 		s.sinks = append(s.sinks, opened)
 	}
-	return s, nil
+	return s, s.addTargets(a.settings)
+}
+
+// addTargets gives the targets the same sinks as the scores, if any account wants targets.
+func (s *servers) addTargets(settings config.Settings) error {
+	if len(settings.Targets.Accounts) == 0 {
+		return nil
+	}
+	if slices.Contains(settings.Sinks, config.KafkaSink) {
+		s.targets = append(s.targets, sink.NewKafkaTargets(s.kafka, settings.Targets.Topic))
+	}
+	if slices.Contains(settings.Sinks, config.ClickHouseSink) {
+		opened, err := sink.NewClickHouseTargets(settings.ClickHouse)
+		if err != nil {
+			return err
+		}
+		s.targets = append(s.targets, opened)
+	}
+	return nil
 }
 
 // hasReached reports whether a sink has ever taken a run from this workspace. If so, its being down is an outage
@@ -65,6 +84,9 @@ func (a *app) hasReached(name string) bool {
 func (s *servers) close() {
 	for _, opened := range s.sinks {
 		_ = opened.Close() // all that was sent has been acknowledged
+	}
+	for _, opened := range s.targets {
+		_ = opened.Close()
 	}
 	if s.kafka != nil {
 		s.kafka.Close()

@@ -31,10 +31,10 @@ func (a *app) exportCommand() *cobra.Command {
 	var span dates
 	var flags exportFlags
 	var out string
-	choices := append([]string{"scores", "features", "labels"}, dataset.AllNames()...)
+	choices := append([]string{"scores", "targets", "features", "labels"}, dataset.AllNames()...)
 	cmd := &cobra.Command{
 		Use:       "export WHAT --out FILE",
-		Short:     "Write scores, features, labels or a dataset as .parquet or .csv",
+		Short:     "Write scores, targets, features, labels or a dataset as .parquet or .csv",
 		Long:      "Write part of the workspace to one file. WHAT is one of: " + strings.Join(choices, ", "),
 		Example:   "  dailyalpha export scores --from 2020-01-01 --out scores.csv\n  dailyalpha export scores --signal gru --out gru.parquet",
 		Args:      cobra.ExactArgs(1),
@@ -86,6 +86,8 @@ func (a *app) export(ctx context.Context, export *service.Export, what string, f
 	switch what {
 	case "scores":
 		return export.Scores(ctx, f.signals, f.asPublished)
+	case "targets":
+		return export.Targets(ctx)
 	case "features":
 		set, err := a.sets.Named(f.set)
 		if err != nil {
@@ -101,7 +103,7 @@ func (a *app) export(ctx context.Context, export *service.Export, what string, f
 	}
 	schema, err := dataset.Named(what)
 	if err != nil {
-		return fmt.Errorf("%w; or export scores, features or labels", err)
+		return fmt.Errorf("%w; or export scores, targets, features or labels", err)
 	}
 	return export.Dataset(ctx, schema)
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dailyalpha/dailyalpha/market/run"
+	"github.com/dailyalpha/dailyalpha/market/target"
 	"github.com/dailyalpha/dailyalpha/service"
 )
 
@@ -16,7 +17,7 @@ func (a *app) scoreCommand() *cobra.Command {
 		Use:   "score",
 		Short: "Score days that have ended: by default the latest, for every signal",
 		Long: "Score days that have ended, store the runs in the workspace, and send them to the sinks of the settings.\n" +
-			"A run that is unchanged is not published again.",
+			"A run that is unchanged is not published again. The accounts of the setting targets get theirs with each final.",
 		Example: "  dailyalpha score\n  dailyalpha score --from 2020-01-01 --to 2020-12-31 --signal alpha10",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -41,6 +42,7 @@ func (a *app) scoreCommand() *cobra.Command {
 						say(cmd, "%s is left out until it can be scored: %v", signal, why)
 					}
 				},
+				Targets: service.BatchTargets{Sinks: servers.targets, Committed: func(p target.Publication) { printTargets(cmd, p) }},
 				Committed: func(runs []*run.Run) {
 					bar.clear()
 					for _, r := range runs {

@@ -56,6 +56,7 @@ func (a *app) serveCommand() *cobra.Command {
 			log.Info("dashboard", zap.String("url", dashboard.URL))
 			live := &service.Live{
 				Setup: setup, Rejects: servers.kafka, Sinks: servers.sinks, AcceptGaps: acceptGaps, Log: log, Now: time.Now, Watch: watcher.Watch,
+				TargetSinks: servers.targets,
 				Connect: func(topics []string, offsets map[broker.Partition]int64) service.Source {
 					return servers.kafka.NewConsumer(topics, offsets)
 				},
