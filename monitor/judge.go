@@ -1,6 +1,7 @@
 package monitor
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -81,7 +82,8 @@ func (j judge) feed(feed Feed, closed bool) (found problems) {
 func (j judge) delivery(sinks []Sink) (found problems) {
 	for _, s := range sinks {
 		found.addIf(s.Oldest > j.settings.Monitor.SinkWithin.Seconds(), Problem{
-			Code: SinkBehind, Subject: s.Name, Value: s.Oldest, Detail: j.state.Troubles[service.Stage{Name: service.Sending, Of: s.Name}],
+			Code: SinkBehind, Subject: s.Name, Value: s.Oldest,
+			Detail: cmp.Or(j.state.Troubles[service.Stage{Name: service.Sending, Of: s.Name}], j.state.Troubles[service.Stage{Name: service.SendingTargets, Of: s.Name}]),
 		})
 		found.addIf(s.Refused > 0 && time.Since(j.state.LastLost) < refusalShownFor, Problem{Code: SinkRefused, Subject: s.Name, Value: float64(s.Refused)})
 	}

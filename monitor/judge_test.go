@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/internal/must"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/run"
@@ -143,7 +144,11 @@ func TestEachFailureIsNamed(t *testing.T) {
 		ICDecayed:      func(s *scene) { s.setICs(0.08, -0.02) }, // the plain mean would pass
 		SinkBehind:     owing,
 		SinkRefused:    func(s *scene) { s.state.Lost, s.state.LastLost = map[string]int{"kafka": 1}, time.Now() },
-		Standby:        func(s *scene) { owing(s); s.state.Publishes = false },
+		TargetsBlocked: func(s *scene) {
+			s.settings.Targets.Accounts = map[string]config.Account{"fund": {Signal: signal}, "other": {Signal: signal}}
+			failing(service.Targeting, "fund")(s)
+		},
+		Standby: func(s *scene) { owing(s); s.state.Publishes = false },
 	} {
 		t.Run(string(code), func(t *testing.T) {
 			s := newScene(t)

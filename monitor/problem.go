@@ -39,6 +39,7 @@ const (
 	FinalPending   Code = "final_pending"
 	SinkBehind     Code = "sink_behind"
 	SinkRefused    Code = "sink_refused"
+	TargetsBlocked Code = "targets_blocked"
 	ModelDropped   Code = "model_dropped"
 	Degraded       Code = "degraded"
 	ICDecayed      Code = "ic_decayed"
@@ -67,7 +68,7 @@ var kinds = []kind{
 
 	{KafkaFailing, Caution, false}, {CatchingUp, Caution, false}, {MaybeHoliday, Caution, false}, {FinalPending, Caution, true},
 	{SinkBehind, Caution, false}, {SinkRefused, Caution, false}, {ModelDropped, Caution, true}, {Degraded, Caution, true},
-	{ICDecayed, Caution, true}, {ModelOld, Caution, true}, {Standby, Caution, false},
+	{TargetsBlocked, Caution, true}, {ICDecayed, Caution, true}, {ModelOld, Caution, true}, {Standby, Caution, false},
 
 	{IsPreview, OK, true}, {Drifted, OK, true}, {StarterModels, OK, true}, {NoCalendar, OK, false}, {RejectsFailing, OK, false},
 	{NamesFailing, OK, false}, {ICsFailing, OK, true},

@@ -55,7 +55,9 @@ type Sink struct {
 	Refused int     `json:"refused"`
 }
 
-var stageOrder = []string{service.Reading, service.Applying, service.Opening, service.Predicting, service.Scoring, service.Storing, service.Sending}
+var stageOrder = []string{
+	service.Reading, service.Applying, service.Opening, service.Predicting, service.Scoring, service.Storing, service.Sending, service.SendingTargets,
+}
 
 // Status returns how things stand. The result is shared, and must not be changed.
 func (m *Monitor) Status() *Status {
@@ -103,7 +105,7 @@ func (m *Monitor) assess(state service.State) *Status {
 	s.Problems = inOrder(j.engine(unreadable, unnamed), j.feed(s.Feed, closed(state.Day)), j.delivery(s.Sinks))
 	for i := range s.Signals {
 		signal := &s.Signals[i]
-		signal.Problems = inOrder(s.Problems, j.freshness(signal), j.quality(signal))
+		signal.Problems = inOrder(s.Problems, j.freshness(signal), j.quality(signal), j.targets(signal.Name))
 		signal.Verdict = verdictOf(signal.Problems)
 	}
 	return s
@@ -122,7 +124,7 @@ func timings(state service.State) []Timing {
 
 func sinkOf(name string, snapshot *store.Snapshot, state service.State) Sink {
 	s := Sink{Name: name, Refused: state.Lost[name]}
-	for _, p := range snapshot.Publications {
+	for _, p := range slices.Concat(snapshot.Publications, snapshot.Targets) {
 		if state.Publishes && slices.Contains(p.Owed, name) { // a standby owes its runs only should it be elected
 			s.Backlog, s.Oldest = s.Backlog+1, max(s.Oldest, time.Since(p.At).Seconds())
 		}

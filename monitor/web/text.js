@@ -34,6 +34,7 @@ const texts = {
   'problem.catching_up': ['The engine has not read the feed to its end.', '引擎尚未追上行情。'],
   'problem.maybe_holiday': ['No bars for {subject}. Without a calendar, that is either a holiday or a dead feed.', '{subject} 没有行情。缺少交易日历，无法区分休市与行情中断。'],
   'problem.sink_behind': ['{subject} is {time} behind, so its readers have older scores.', '{subject} 落后 {time}，下游读到的是旧评分。'],
+  'problem.targets_blocked': ['There are no targets to trade on for {subject}.', '{subject} 没有可用于交易的目标持仓。'],
   'problem.sink_refused': ['{subject} has refused runs for good: {value}.', '{subject} 永久拒收了 {value} 批评分。'],
   'problem.model_dropped': ['A model is left out of the vote.', '有模型未参与投票。'],
   'problem.degraded': ['Incomplete input: {reason}.', '输入不完整：{reason}。'],
@@ -81,7 +82,7 @@ const texts = {
 
   stages: ['Time per stage, last run', '各阶段耗时（最近一次）'], 'stage.read': ['decode', '解码'], 'stage.apply': ['apply', '更新面板'],
   'stage.open_day': ['open the day', '交易日准备'], 'stage.predict': ['predict', '推理'], 'stage.score': ['score', '评分'],
-  'stage.store': ['store', '存储'], 'stage.send': ['send', '发送'],
+  'stage.store': ['store', '存储'], 'stage.send': ['send', '发送'], 'stage.send_targets': ['send targets', '发送目标持仓'],
   sinks: ['Sinks', '下游'], owed: ['Owed', '待发送'], oldest: ['Oldest', '最久等待'], refused: ['Refused', '拒收'],
   noSinks: ['Runs go only to the workspace.', '评分仅写入工作区。'], records: ['Records since the start', '启动以来的记录'], none: ['None.', '无。'],
 

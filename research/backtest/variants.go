@@ -1,7 +1,6 @@
 package backtest
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -63,11 +62,11 @@ func (g Grid) Variants(settings config.Portfolio) ([]Variant, error) {
 func (g Grid) variantsOf(name string, strategy config.Strategy) (variants []Variant) {
 	indices := g.Indices
 	if len(indices) == 0 {
-		indices = []string{cmp.Or(strategy.Index, benchmark.CSI500.Code)}
+		indices = []string{""}
 	}
 	for _, text := range indices {
-		index := benchmark.Named(text)
-		v := Variant{Name: name + " " + index.Name, Settings: strategy.On(index.Name).On(index.Code)}
+		settings, index := strategies.On(strategy, text)
+		v := Variant{Name: name + " " + index.Name, Settings: settings}
 		if len(g.Turnovers) == 0 || strategy.Rule == config.RankedRule {
 			variants = append(variants, v)
 			continue
