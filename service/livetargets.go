@@ -25,7 +25,10 @@ const (
 	restlessAfter = time.Minute
 )
 
-var errRestless = errors.New("targets are made once market.holdings is quiet for live.quiet, and it has not been; send holdings once after the close")
+var (
+	errStopping = errors.New("the engine is stopping")
+	errRestless = errors.New("targets are made once market.holdings is quiet for live.quiet, and it has not been; send holdings once after the close")
+)
 
 // liveTargets runs the planner beside the engine's loop, which it never holds up. The loop offers it the state of
 // the workspace whenever that is one to plan on; it then brings the targets into line with that.
@@ -129,7 +132,7 @@ func (t *liveTargets) awaitCurrent(ctx context.Context) error {
 		select {
 		case <-time.After(idleWait):
 		case <-t.stopped:
-			return context.Canceled
+			return errStopping
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -144,16 +147,17 @@ func (t *liveTargets) start(ctx context.Context, stored func()) (stop func()) {
 	running.Go(func() {
 		defer close(t.stopped)
 		trouble := notice{log: t.live.Log, what: "making targets", watch: t.live.Watch, stage: Stage{Name: Targeting}}
-		for retry := (<-chan time.Time)(nil); ; {
+		var retry <-chan time.Time
+		for failed := false; ; {
 			select {
 			case <-t.wake:
 			case <-retry:
 			case <-ctx.Done():
 				return
 			}
-			if offered := t.offered.Load(); offered != nil && !t.isCurrent() {
+			if offered := t.offered.Load(); offered != nil && (failed || !t.isCurrent()) {
 				err := t.planOn(ctx, offered, stored)
-				if retry = time.After(replanAfter); ctx.Err() == nil && !errors.Is(err, errOvertaken) {
+				if failed, retry = err != nil, time.After(replanAfter); ctx.Err() == nil && !errors.Is(err, errOvertaken) {
 					trouble.report(err)
 				}
 			}
@@ -184,10 +188,10 @@ func (t *liveTargets) planOn(ctx context.Context, offered *offer, stored func())
 		stored()
 		t.tell(p, isNew)
 	})
-	if err = cmp.Or(err, unread); err == nil {
+	if err == nil { // what could not be read has been stored as a block, which is to go out
 		t.planned.Store(offered)
 	}
-	return err
+	return cmp.Or(err, unread)
 }
 
 // tell logs a new set, and shows an account as blocked for as long as its last set is.

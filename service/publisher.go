@@ -110,7 +110,7 @@ func (p *publisher) serve(ctx context.Context, c *courier, wake <-chan struct{})
 			if err == nil {
 				settledTerm, err = term, c.deliver(ctx)
 			}
-			if !errors.Is(err, context.Canceled) { // the engine is stopping
+			if !errors.Is(err, errStopping) {
 				trouble.report(err)
 			}
 		}
