@@ -82,7 +82,7 @@ func (e *Estimator) On(p *panel.Panel, day market.Date, symbols []market.Symbol)
 }
 
 // Prepare works out the exposures at the end of a day's month, and at all later month ends that the panel has bars for,
-// which costs little more than one. Each rests only on its own past, so no model changes.
+// which share some of the work. Each rests only on its own past, so no model changes.
 func (e *Estimator) Prepare(p *panel.Panel, day market.Date) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
