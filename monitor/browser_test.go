@@ -13,6 +13,8 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/dailyalpha/dailyalpha/internal/browser"
+	"github.com/dailyalpha/dailyalpha/internal/must"
+	"github.com/dailyalpha/dailyalpha/store"
 )
 
 // complaintsOf collects a page's exceptions, what its policy blocked, and its requests to anywhere else.
@@ -85,8 +87,18 @@ func TestTheDashboardFollowsALiveFeedAndWarnsWhenItStops(t *testing.T) {
 	sees("#signals button", "solo").MustClick()
 	sees("#verdict.ok", "solo · 盘中预估，截至 .* 10:30")
 
+	must.Get(r.workspace.Update(func(m *store.Manifest) {
+		for i, p := range m.Publications {
+			if p.Signal == signal {
+				m.Publications[i].Path += ".lost"
+			}
+		}
+	}))
+	sees("#signals button.stop", signal)
+	sees("#signals button.ok", "solo")
+
 	page.MustSetViewport(360, 740, 1, false)
-	page.MustWait(`() => document.documentElement.scrollWidth <= innerWidth`)
+	page.MustWait(`() => [...document.querySelectorAll('html, .scroll')].every(part => part.scrollWidth <= part.clientWidth)`)
 	_ = r.server.Close()
 	sees(".lost #verdict.stop", "引擎无响应")
 	if all := complaints(); len(all) > 0 || page.MustHas("img") {

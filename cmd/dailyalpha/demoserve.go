@@ -8,14 +8,17 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
+	"github.com/dailyalpha/dailyalpha/market/run"
 	"github.com/dailyalpha/dailyalpha/monitor"
 	"github.com/dailyalpha/dailyalpha/service"
+	"github.com/dailyalpha/dailyalpha/store"
 )
 
 const (
 	// demoQuickDays have daily bars alone and pass at once, which gives the dashboard finals to show, and alpha20 its first ICs.
-	demoQuickDays  = 48
+	demoQuickDays  = 44
 	demoServedDays = 60
 	demoServedStep = 5 // minutes a bar
 	demoPace       = time.Second
@@ -44,8 +47,12 @@ func serveDemo(cmd *cobra.Command, setup service.Setup) error {
 			step := demoServedStep
 			if i < demoQuickDays {
 				step = 0
+				clock.Store(day.Open().Unix()) // at the close the verdict would be that the final is pending, for most of the time
 			}
 			if err := d.playDay(ctx, simulated.On(day, step), &clock); err != nil {
+				return err
+			}
+			if err := d.awaitFinals(ctx, day); err != nil {
 				return err
 			}
 		}
@@ -59,25 +66,49 @@ func serveDemo(cmd *cobra.Command, setup service.Setup) error {
 	return err
 }
 
-// playDay sets the clock by each table's bars, and pauses after each minute.
+// playDay sets the clock by the minute bars, and pauses after each but the last, which the final follows at once.
 func (d *demo) playDay(ctx context.Context, tables []*dataset.Table, clock *atomic.Int64) error {
 	for _, t := range tables {
 		var pause time.Duration
-		switch t.Schema {
-		case dataset.MinuteBars:
-			clock.Store(t.Ints("time")[0])
-			pause = demoPace
-		case dataset.DailyBars:
-			clock.Store(t.Date(0).Close().Unix())
+		if t.Schema == dataset.MinuteBars {
+			end := t.Ints("time")[0]
+			if clock.Store(end); end < t.Date(0).Close().Unix() {
+				pause = demoPace
+			}
 		}
 		if _, err := d.send(ctx, t); err != nil {
 			return err
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := rest(ctx, pause); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// awaitFinals waits for every signal's, since one that came after the clock had moved on would be late.
+func (d *demo) awaitFinals(ctx context.Context, day market.Date) error {
+	for name := range d.live.Settings.Signals {
+		for {
+			snapshot, err := d.live.Workspace.Snapshot()
+			if err != nil {
+				return err
+			} else if snapshot.Latest(store.Slot{Signal: name, Date: day, Kind: run.Final}) != nil {
+				break
+			}
+			if err := rest(ctx, demoPace/20); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func rest(ctx context.Context, pause time.Duration) error {
+	select {
+	case <-time.After(pause):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }

@@ -35,7 +35,7 @@ function show() {
   if (lost) return banner('stop', t('lost'), el('p', status ? t('lostSince', { time: duration(Math.round((Date.now() - heardAt) / 1000)) }) : t('retrying')));
   if (!status) return;
   const signal = chosenSignal();
-  showVerdict(signal);
+  showVerdict(signal, status.simulated);
   showSignals(status.signals, signal);
   showFigures(status, signal);
   showStocks(signal);

@@ -29,6 +29,7 @@ export function table(head, rows, left = 1) {
 export const hint = text => el('p.hint', text);
 
 export function signed(x, format = fixed) {
+  if (x && !/[1-9]/.test(format(x))) x = 0; // what rounds to nothing has no sign
   return el(x > 0 ? 'span.up' : x < 0 ? 'span.down' : 'span', (x > 0 ? '+' : '') + format(x));
 }
 

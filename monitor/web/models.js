@@ -18,7 +18,8 @@ export function showModels({ models, problems }) {
       el(named('model_old', m) ? 'span.warn' : 'span', t('days', { count: count(m.age_days) })), m.version,
     ])));
 
-  const matrix = table(['', ...models.map(m => m.name)], models.map(m => [m.name, ...m.correlations.map(c => fixed(c))]));
+  // Columns go by number, since names would not fit.
+  const matrix = table(['', ...models.map((_, i) => i + 1)], models.map((m, i) => [[el('span.hint', `${i + 1} `), m.name], ...m.correlations.map(c => fixed(c))]));
   matrix.querySelectorAll('td:not(.left)').forEach(cell => {
     cell.style.background = `color-mix(in srgb, var(--accent) ${Math.round(35 * Math.abs(cell.textContent))}%, transparent)`;
   });

@@ -5,7 +5,7 @@ import { count, fixed, percent, t } from './text.js';
 export function showStocks({ top, bottom }) {
   for (const [id, rows] of Object.entries({ top, bottom })) {
     const forecast = rows.some(row => row.deviation != null);
-    fill(id, table([t('rank'), t('symbol'), t('name'), t('score'), ...(forecast ? [t('deviation')] : [])], rows.map(row => {
+    fill(id, table([t('rank'), t('symbol'), t('name'), t('score'), ...(forecast ? [t('deviationShort')] : [])], rows.map(row => {
       const link = el('button.link', row.symbol);
       link.dataset.symbol = row.symbol;
       return [row.rank, link, row.name, signed(row.score), ...(forecast ? [fixed(row.deviation, 3)] : [])];

@@ -10,10 +10,12 @@ export function banner(level, headline, ...rest) {
 }
 
 // Problems that read the same are one line, with the particulars of each.
-function lines(problems) {
+function lines(problems, models, simulated) {
   const alike = new Map();
   for (const { code, level, subject = '', value = 0, detail } of problems) {
-    const text = t(`problem.${code}`, { subject, value, reason: t(subject), time: duration(value), share: percent(value) });
+    const all = models.length > 2 && subject === models.map(m => m.name).join(', ');
+    const key = simulated && code === 'drifted' ? 'simulatedDrift' : `problem.${code}`;
+    const text = t(key, { subject: all ? t('allModels') : subject, value, reason: t(subject), time: duration(value), share: percent(value) });
     if (!alike.has(text)) alike.set(text, { level, details: [] });
     if (detail) alike.get(text).details.push(detail);
   }
@@ -21,9 +23,9 @@ function lines(problems) {
     el('span', level === 'ok' ? '•' : marks[level]), el('span', text, details.length ? el('small', details.join('; ')) : null)));
 }
 
-export function showVerdict({ name, verdict, problems, run, stocks }) {
+export function showVerdict({ name, verdict, problems, run, stocks, models }, simulated) {
   const what = run ? t('runLine', { signal: name, kind: t(`kind.${run.kind}`), time: minuteOf(run.as_of), stocks: count(stocks) }) : name;
-  banner(verdict, t(`verdict.${verdict}`), el('p', what), el('ul', lines(problems)));
+  banner(verdict, t(`verdict.${verdict}`), el('p', what), el('ul', lines(problems, models, simulated)));
 }
 
 export function showSignals(signals, chosen) {
