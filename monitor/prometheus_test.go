@@ -85,8 +85,10 @@ func TestPrometheusHasAllThatTheRulesAndGrafanaAskFor(t *testing.T) {
 	must.Eventually(t, "a healthy scrape", func() bool {
 		return series(fmt.Sprintf("dailyalpha_run_timestamp_seconds == %d and dailyalpha_verdict == 0", r.clock.Load())) == 2
 	})
-	if status, body := ask("GET", r.server.URL+"/readyz"); status != http.StatusOK || series("ALERTS") > 0 {
-		t.Errorf("a healthy engine has %d alerts, and is %s", series("ALERTS"), body)
+	// The rules are evaluated after the scrape, so an alert from while the feed was being read can still be pending.
+	must.Eventually(t, "a healthy engine without alerts", func() bool { return series("ALERTS") == 0 })
+	if status, body := ask("GET", r.server.URL+"/readyz"); status != http.StatusOK {
+		t.Errorf("a healthy engine is %s", body)
 	}
 	r.clock.Store(r.today.At(10, 30).Unix())
 	must.Eventually(t, "the alert", func() bool { return series(`ALERTS{alertname="DailyalphaFeedStalled"}`) == 1 })
