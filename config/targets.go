@@ -48,8 +48,8 @@ func (t Targets) validate() error {
 	return cmp.Or(problems...)
 }
 
-// Fit returns the first way in which the targets do not fit the other settings.
-func (t Targets) Fit(s Settings) error {
+// fit returns the first way in which the targets do not fit the other settings.
+func (t Targets) fit(s Settings) error {
 	var problems []error
 	for _, name := range slices.Sorted(maps.Keys(t.Accounts)) {
 		path, account := "targets.accounts."+name, t.Accounts[name]

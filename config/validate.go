@@ -46,7 +46,7 @@ func (s Settings) validate() error {
 	for _, name := range slices.Sorted(maps.Keys(s.Signals)) {
 		problems = append(problems, s.Signals[name].validate(name))
 	}
-	return cmp.Or(problems...)
+	return cmp.Or(append(problems, s.Targets.fit(s))...)
 }
 
 func (s Signal) validate(name string) error {

@@ -62,8 +62,8 @@ func newMatcher(header []string) (*matcher, error) {
 	return m, nil
 }
 
-// match binds a field to the first of some names that a free column has, and returns that column or −1.
-func (m *matcher) match(field string, names ...string) int {
+// match binds a field to the first of some names that a free column has.
+func (m *matcher) match(field string, names ...string) {
 	for _, name := range names {
 		name = fold(name)
 		if i := slices.Index(m.folded, name); i >= 0 && m.bound[i] == "" {
@@ -71,10 +71,9 @@ func (m *matcher) match(field string, names ...string) int {
 			if name != unnamed && slices.Contains(m.folded[i+1:], name) {
 				m.problem = fmt.Errorf("two columns are called %q; remove one", m.header[i])
 			}
-			return i
+			return
 		}
 	}
-	return -1
 }
 
 // finish says what keeps the columns from filling a dataset, given the fields that come from elsewhere.

@@ -65,12 +65,12 @@ func TestAHistoryWithoutDividendsIsRefused(t *testing.T) {
 }
 
 func TestRoundedAdjustedPricesAreRefused(t *testing.T) {
-	const bare = "date,open,high,low,close,pre_close,volume\n2024-03-14,8.1,8.3,8.05,8.2,8.13,100\n"
+	const bare = "date,open,high,low,close,change,volume\n2024-03-14,8.1,8.3,8.05,8.2,0.07,100\n"
 	const traded, adjusted = "2024-03-14,600123,8.1,8.3,8.05,8.2,8.13,100000,820000,0\n", "2024-03-14,600124,7.9,8,7.85,7.95,7.9,100000,820000,0\n"
 	few := header + strings.Repeat(traded, 300) + strings.Repeat(adjusted, 3)
 	check(t, FileReader{}, []fixture{
 		{"600123.csv", dataset.DailyBars, bare, []string{"failed ", "no amount", "--as-traded"}},
-		{"empty.csv", dataset.DailyBars, header + strings.Replace(traded, "820000", "", 1), []string{"failed ", "no amount"}},
+		{"empty.csv", dataset.DailyBars, header + strings.Replace(traded, "820000", "", 1), []string{"note 0 ×1: there is no amount"}},
 		{"few.csv", dataset.DailyBars, few, []string{"failed ", "look adjusted", "3 of 303"}},
 		{"lots.csv", dataset.DailyBars, header + strings.Repeat("2024-03-14,600123,8,8,8,8,8,1000,8392,0\n", 3), []string{",1000,8392,"}},
 		{"00700.csv", dataset.DailyBars, header + strings.Replace(traded, "600123", "00700", 1), []string{"refused 2 bad_symbol"}},

@@ -177,7 +177,7 @@ func parquetOf(fields []arrow.Field, rowsAsJSON string) string {
 }
 
 func TestParquetTypesGiveTheBitsThatTheirTextDoes(t *testing.T) {
-	reader := FileReader{Schema: dataset.MinuteBars, AsTraded: true}
+	reader := FileReader{Schema: dataset.MinuteBars}
 	want, _, _ := readContent(t, reader, "m.csv", "time,symbol,open,high,low,close,volume\n2024-03-15 09:31,000001.SZ,10.52,10.53,10.51,10.52,300\n")
 	content := parquetOf([]arrow.Field{
 		{Name: "time", Type: &arrow.TimestampType{Unit: arrow.Nanosecond}},

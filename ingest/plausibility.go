@@ -97,6 +97,12 @@ func (p *plausibility) addBars(t *dataset.Table) {
 	}
 }
 
+// inOwnForm reports whether a file has the dataset's own columns, whose contract is prices as traded with an optional amount.
+// Runs from bars without one are degraded.
+func (s *source) inOwnForm() bool {
+	return s.Vendor == "" && (s.Schema != dataset.DailyBars || s.plan.bound.has("pre_close"))
+}
+
 // judge refuses a file whose records are each plausible, but not together.
 func (s *source) judge() error {
 	switch p := &s.whole; {
@@ -105,7 +111,7 @@ func (s *source) judge() error {
 	case !s.AsTraded && p.outside.exceeds(0.005, p.traded):
 		sign := fmt.Sprintf("amount / volume lies outside low and high on %d of %d bars, the first on line %d", p.outside.count, p.traded, p.outside.firstLine)
 		return fmt.Errorf("%w (if the prices are as traded and the amounts are at fault, add --as-traded)", s.adjusted(sign))
-	case !s.AsTraded && p.noAmount.count*2 > p.traded:
+	case !s.AsTraded && p.noAmount.count*2 > p.traded && !s.inOwnForm():
 		return fmt.Errorf("%d of %d bars have no amount, the first on line %d, so nothing shows that the prices are as traded and the volume in shares; "+
 			"export the amount too, or add --as-traded if you know that they are", p.noAmount.count, p.traded, p.noAmount.firstLine)
 	case p.fractional >= 3 && p.fractional*2 > p.sound:
@@ -121,6 +127,8 @@ func (s *source) judge() error {
 		return errors.New("total_shares is too small to be in single shares; give its unit, and float_shares', under import.units in the settings")
 	case p.weights != nil:
 		return s.judgeWeights(dataset.Merge(s.Schema, p.weights...))
+	case p.noAmount.count*2 > p.traded:
+		s.note(0, "there is no amount, so nothing shows that the volume is in shares")
 	}
 	return nil
 }

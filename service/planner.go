@@ -31,9 +31,6 @@ type planner struct {
 
 func newPlanner(setup Setup, sinks []sink.Targets) (*planner, error) {
 	settings := setup.Settings
-	if err := settings.Targets.Fit(settings); err != nil {
-		return nil, err
-	}
 	p, maker := &planner{Setup: setup}, strategies.NewMaker(settings.Portfolio.Costs)
 	for _, name := range slices.Sorted(maps.Keys(settings.Targets.Accounts)) {
 		account := settings.Targets.Accounts[name]

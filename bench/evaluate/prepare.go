@@ -28,7 +28,7 @@ var from, to = market.MustDate("2017-01-01"), market.MustDate("2020-12-31")
 // prepare leaves the same market in a workspace and, for pandas, in Parquet files of just the columns that it needs.
 func (b *bench) prepare(ctx context.Context) error {
 	b.workspace = store.Open(filepath.Join(b.dir, "workspace"))
-	if err := b.fill(ctx); err != nil {
+	if err := b.fill(); err != nil {
 		return err
 	}
 	export := func(schema *dataset.Schema, name string, columns ...string) error {
@@ -48,7 +48,7 @@ func (b *bench) prepare(ctx context.Context) error {
 		b.writeScores(ctx))
 }
 
-func (b *bench) fill(ctx context.Context) error {
+func (b *bench) fill() error {
 	if _, err := os.Stat(b.data); errors.Is(err, fs.ErrNotExist) {
 		fmt.Printf("%s is absent, so the market is simulated\n", b.data)
 		m := sim.New(sim.Options{Seed: 1, Stocks: 3500, Days: 970, Start: from + 2})

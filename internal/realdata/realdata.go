@@ -34,7 +34,7 @@ func Table(t *testing.T, schema *dataset.Schema, names ...string) *dataset.Table
 	t.Helper()
 	var tables []*dataset.Table
 	for _, name := range names {
-		must.Do(ingest.FileReader{Schema: schema, Today: market.MustDate("2100-01-01"), AsTraded: true}.Read(Path(t, name), func(chunk ingest.Chunk) error {
+		must.Do(ingest.FileReader{Schema: schema, Today: market.MustDate("2100-01-01")}.Read(Path(t, name), func(chunk ingest.Chunk) error {
 			tables = append(tables, chunk.Table)
 			return nil
 		}))

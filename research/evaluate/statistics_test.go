@@ -13,7 +13,9 @@ import (
 func near(a, b float64) bool { return math.Abs(a-b) < 1e-9 }
 
 // holdings start every so many days, and last the horizon.
-func holdings(n, every, horizon int) (held []holding) {
+const horizon = 10
+
+func holdings(n, every int) (held []holding) {
 	for i := range n {
 		held = append(held, holding{market.Date(i * every), market.Date(i*every + horizon)})
 	}
@@ -21,7 +23,7 @@ func holdings(n, every, horizon int) (held []holding) {
 }
 
 func TestOverlappingNoiseIsSignificantAboutOneTimeInTwenty(t *testing.T) {
-	const trials, days, horizon = 2000, 240, 10
+	const trials, days = 2000, 240
 	random, corrected, plain := rand.New(rand.NewPCG(1, 2)), 0, 0
 	for range trials {
 		walk, sums := make([]float64, days+horizon), make([]float64, days)
@@ -31,10 +33,10 @@ func TestOverlappingNoiseIsSignificantAboutOneTimeInTwenty(t *testing.T) {
 		for i := range sums {
 			sums[i] = walk[i+horizon] - walk[i]
 		}
-		if math.Abs(tValue(sums, holdings(days, 1, horizon))) > 2 {
+		if math.Abs(tValue(sums, holdings(days, 1))) > 2 {
 			corrected++
 		}
-		if math.Abs(tValue(sums, holdings(days, horizon, horizon))) > 2 {
+		if math.Abs(tValue(sums, holdings(days, horizon))) > 2 {
 			plain++
 		}
 	}
@@ -45,17 +47,17 @@ func TestOverlappingNoiseIsSignificantAboutOneTimeInTwenty(t *testing.T) {
 
 func TestWithoutOverlapTheTValueIsStudentsAndWithTooMuchThereIsNone(t *testing.T) {
 	x := []float64{1, 2, math.NaN(), 6}
-	if got := tValue(x, holdings(4, 10, 10)); !near(got, 3/math.Sqrt(7.0/3)) {
+	if got := tValue(x, holdings(4, 10)); !near(got, 3/math.Sqrt(7.0/3)) {
 		t.Errorf("got %v", got)
 	}
-	if got := tValue(x, holdings(4, 1, 10)); !math.IsNaN(got) {
+	if got := tValue(x, holdings(4, 1)); !math.IsNaN(got) {
 		t.Errorf("got %v", got)
 	}
 }
 
 func TestOnlyReturnsThatDoNotOverlapAreCompounded(t *testing.T) {
 	for every, want := range map[int]int{1: 10, 3: 4, 5: 2, 10: 1, 20: 1} {
-		if got := sleevesOf(holdings(50, every, 10)); got != want {
+		if got := sleevesOf(holdings(50, every)); got != want {
 			t.Errorf("every %d days needs %d sleeves, not %d", every, want, got)
 		}
 	}
