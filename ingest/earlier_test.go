@@ -76,7 +76,7 @@ func TestRoundedAdjustedPricesAreRefused(t *testing.T) {
 		{"00700.csv", dataset.DailyBars, header + strings.Replace(traded, "600123", "00700", 1), []string{"refused 2 bad_symbol"}},
 	})
 	check(t, FileReader{AsTraded: true}, []fixture{
-		{"600123.csv", dataset.DailyBars, bare, []string{"600123.SH,8.1,"}},
+		{"600123.csv", dataset.DailyBars, bare, []string{"600123.SH,8.1,", "note 0 ×1: there is no amount"}},
 		{"few.csv", dataset.DailyBars, few, []string{"600124.SH,7.9,"}},
 	})
 }

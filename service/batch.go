@@ -46,9 +46,7 @@ func (b Batch) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := b.Targets.begin(b.Setup); err != nil {
-		return err
-	}
+	b.Targets.begin(b.Setup)
 	history, err := LoadHistory(b.Workspace)
 	if err != nil {
 		return err
@@ -152,7 +150,7 @@ func (b Batch) scoreMonth(ctx context.Context, s *scoring, history *History, day
 func (b Batch) stage(tx *store.Tx, s *scoring, history *History, days market.Calendar, signals []engine.Signal) (runs []*run.Run, err error) {
 	s.Expected = days
 	for _, day := range days {
-		view, today, before := engine.AtClose(history.Panel, day), signals, len(runs)
+		view, today := engine.AtClose(history.Panel, day), signals
 		if len(b.Signals) == 0 {
 			today = slices.Concat(signals, s.shadows(day))
 		}
@@ -167,10 +165,11 @@ func (b Batch) stage(tx *store.Tx, s *scoring, history *History, days market.Cal
 			}
 			runs = append(runs, r)
 		}
+		noSignal := !slices.Contains(failures[:len(signals)], nil) // shadows do not make up for that
 		for i, failure := range failures {
 			switch {
 			case failure == nil:
-			case len(b.Signals) > 0 || len(runs) == before || !s.isTooEarly(history, today[i], day, failure):
+			case len(b.Signals) > 0 || noSignal || !s.isTooEarly(history, today[i], day, failure):
 				return runs, failure
 			case b.TooEarly != nil:
 				b.TooEarly(today[i].Name, failure)

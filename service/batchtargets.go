@@ -22,10 +22,8 @@ type BatchTargets struct {
 	failed *error
 }
 
-func (t *BatchTargets) begin(setup Setup) (err error) {
-	t.failed = new(error)
-	t.planner, err = newPlanner(setup, t.Sinks)
-	return err
+func (t *BatchTargets) begin(setup Setup) {
+	t.failed, t.planner = new(error), newPlanner(setup, t.Sinks)
 }
 
 func (t *BatchTargets) failure() error { return *t.failed }

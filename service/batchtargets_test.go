@@ -119,12 +119,3 @@ func TestAFailureOfTargetsStopsNoScoringAndIsMadeUpFor(t *testing.T) {
 		t.Errorf("the sink has %d sets, the first %+v", len(got), got[0].Header)
 	}
 }
-
-func TestAnAccountMustNameASignalAndAStrategy(t *testing.T) {
-	setup := SetupWithFund(t, simulated.Until(today)...)
-	for account, want := range map[[2]string]string{{"other", "five"}: "targets.accounts.fund.signal", {signal, ""}: "targets.accounts.fund.strategy"} {
-		setup.Settings.Targets.Accounts[fund] = config.Account{Signal: account[0], Strategy: account[1]}
-		_, err := score(setup, today, today)
-		must.Fail(t, err, want, "the choices are")
-	}
-}

@@ -87,9 +87,7 @@ func (l *Live) Run(ctx context.Context) error {
 		storing: notice{log: l.Log, what: "storing", watch: l.Watch, stage: Stage{Name: Storing}},
 		held:    notice{log: l.Log, what: "completing the day"},
 	}
-	if s.targets, err = newLiveTargets(l); err != nil {
-		return err
-	}
+	s.targets = newLiveTargets(l)
 	tapped := l.Setup
 	tapped.Runtime = s.tap
 	if s.scoring, err = newScoring(ctx, tapped); err != nil {

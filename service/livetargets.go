@@ -50,11 +50,8 @@ type liveTargets struct {
 // offer is a state of the workspace. holdings is the part of it that must be taken exactly as offered.
 type offer struct{ holdings, rest string }
 
-func newLiveTargets(l *Live) (*liveTargets, error) {
-	p, err := newPlanner(l.Setup, l.TargetSinks)
-	if err != nil {
-		return nil, err
-	}
+func newLiveTargets(l *Live) *liveTargets {
+	p := newPlanner(l.Setup, l.TargetSinks)
 	t := &liveTargets{
 		planner: p, live: l, inputs: []*dataset.Schema{dataset.Holdings, dataset.Calendar}, wake: make(chan struct{}, 1), stopped: make(chan struct{}),
 		waiting: notice{log: l.Log, what: "waiting for holdings", watch: l.Watch, stage: Stage{Name: Awaiting}},
@@ -64,7 +61,7 @@ func newLiveTargets(l *Live) (*liveTargets, error) {
 	}
 	// Bars count through the final that they change.
 	t.inputs = slices.DeleteFunc(t.inputs, func(schema *dataset.Schema) bool { return schema == dataset.DailyBars })
-	return t, nil
+	return t
 }
 
 // markDue notes, in the commit of a final, that it is to have targets, so that a crash cannot lose them.

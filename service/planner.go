@@ -29,7 +29,7 @@ type planner struct {
 	sinks    []string
 }
 
-func newPlanner(setup Setup, sinks []sink.Targets) (*planner, error) {
+func newPlanner(setup Setup, sinks []sink.Targets) *planner {
 	settings := setup.Settings
 	p, maker := &planner{Setup: setup}, strategies.NewMaker(settings.Portfolio.Costs)
 	for _, name := range slices.Sorted(maps.Keys(settings.Targets.Accounts)) {
@@ -41,7 +41,7 @@ func newPlanner(setup Setup, sinks []sink.Targets) (*planner, error) {
 	for _, to := range sinks {
 		p.sinks = append(p.sinks, to.Name())
 	}
-	return p, nil
+	return p
 }
 
 // follows reports whether some account follows the finals of a slot.
