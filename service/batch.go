@@ -3,15 +3,11 @@ package service
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/dailyalpha/dailyalpha/engine"
-	"github.com/dailyalpha/dailyalpha/features"
-	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/market"
-	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/market/run"
 	"github.com/dailyalpha/dailyalpha/sink"
 	"github.com/dailyalpha/dailyalpha/store"
@@ -150,38 +146,16 @@ func (b Batch) scoreMonth(ctx context.Context, s *scoring, history *History, day
 func (b Batch) stage(tx *store.Tx, s *scoring, history *History, days market.Calendar, signals []engine.Signal) (runs []*run.Run, err error) {
 	s.Expected = days
 	for _, day := range days {
-		view, today := engine.AtClose(history.Panel, day), signals
-		if len(b.Signals) == 0 {
-			today = slices.Concat(signals, s.shadows(day))
-		}
-		failures := make([]error, len(today)) // the day's other signals do not depend on one that fails
-		for i, signal := range today {
-			var r *run.Run
-			if r, failures[i] = s.Score(view, signal); failures[i] != nil {
-				continue
-			}
-			if err := tx.Publish(r, destinations(b.Sinks, signal)); err != nil {
+		today, failure := b.scoreDay(s, history, day, signals)
+		for _, each := range today {
+			if err := tx.Publish(each.Run, each.sinks); err != nil {
 				return runs, err
 			}
-			runs = append(runs, r)
+			runs = append(runs, each.Run)
 		}
-		noSignal := !slices.Contains(failures[:len(signals)], nil) // shadows do not make up for that
-		for i, failure := range failures {
-			switch {
-			case failure == nil:
-			case len(b.Signals) > 0 || noSignal || !s.isTooEarly(history, today[i], day, failure):
-				return runs, failure
-			case b.TooEarly != nil:
-				b.TooEarly(today[i].Name, failure)
-			}
+		if failure != nil {
+			return runs, failure
 		}
 	}
 	return runs, nil
-}
-
-// isTooEarly reports whether a signal failed only because its models or the bars begin too late for a day.
-func (s *scoring) isTooEarly(history *History, signal engine.Signal, day market.Date, failure error) bool {
-	days := len(history.Panel.Calendar().Between(history.snapshot.Pieces(dataset.DailyBars)[0].First, day))
-	return errors.Is(failure, engine.ErrTooEarly) || errors.Is(failure, panel.ErrHistory) &&
-		slices.ContainsFunc(s.needs([]engine.Signal{signal}).Sets, func(set features.Set) bool { return set.Describe().Required > days })
 }

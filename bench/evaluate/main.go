@@ -43,7 +43,7 @@ type bench struct {
 // timing is in seconds.
 type timing struct{ Wall, CPU float64 }
 
-// answer is what peer.py leaves. Only Measuring is alphalens's own work.
+// answer is what with_alphalens.py leaves. Only Measuring is alphalens's own work.
 type answer struct {
 	Reading, Labelling, Measuring timing
 	Rows                          int
@@ -135,9 +135,9 @@ func cpuSeconds() float64 {
 }
 
 func (b *bench) peer(ctx context.Context, python string) (a answer, err error) {
-	command := exec.CommandContext(ctx, python, filepath.Join("bench", "evaluate", "peer.py"), b.dir, strconv.Itoa(label.Return10.Horizon), strconv.Itoa(groups))
+	command := exec.CommandContext(ctx, python, filepath.Join("bench", "evaluate", "with_alphalens.py"), b.dir, strconv.Itoa(label.Return10.Horizon), strconv.Itoa(groups))
 	if err := pyenv.RunLogged(command, os.Stderr); err != nil {
-		return a, fmt.Errorf("peer.py: %w", err)
+		return a, fmt.Errorf("with_alphalens.py: %w", err)
 	}
 	text, err := os.ReadFile(filepath.Join(b.dir, "result.json"))
 	if err == nil {

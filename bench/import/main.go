@@ -93,7 +93,7 @@ func run(stocks int) error {
 // compare returns the import's cost.
 func compare(binary, python, dir string, stocks int) (ours cost, err error) {
 	files, workspace, parquet := filepath.Join(dir, "files"), filepath.Join(dir, "workspace"), filepath.Join(dir, "bars.parquet")
-	peer := filepath.Join("bench", "import", "peer.py")
+	peer := filepath.Join("bench", "import", "with_pandas.py")
 	// A child's peak memory is never below its parent's, so the simulator runs in a process of its own.
 	if _, _, err := measure(os.Args[0], "-write", files, "-stocks", strconv.Itoa(stocks)); err != nil {
 		return ours, err

@@ -19,7 +19,7 @@ import (
 var (
 	//go:embed requirements.txt
 	requirements []byte
-	//go:embed peer.py
+	//go:embed with_cvxpy.py
 	script string
 )
 
@@ -63,7 +63,7 @@ func ask(ctx context.Context, questions []question) ([]verdict, error) {
 	command.Stdin, command.Stderr = &lines, os.Stderr
 	output, err := command.Output()
 	if err != nil {
-		return nil, fmt.Errorf("peer.py: %w", err)
+		return nil, fmt.Errorf("with_cvxpy.py: %w", err)
 	}
 	var verdicts []verdict
 	err = json.Unmarshal(output, &verdicts)

@@ -69,9 +69,9 @@ class Extractor(nn.Module):
             branch([inputs[i] if row is None else inputs[i][:, row]])
             for branch, (i, row) in zip(self.branches, self.sources, strict=True)
         ]
-        encoded: Tensor = self.join(parts)
-        keys = torch.cat([inputs[i] for i in self.styles], dim=1) if self.styles else encoded
-        encoded = self.peers(encoded, keys)
+        joined = self.join(parts)
+        keys = torch.cat([inputs[i] for i in self.styles], dim=1) if self.styles else joined
+        encoded: Tensor = self.peers(joined, keys)
         if not self.market:
             return encoded
         return torch.cat([encoded, self.market_state([inputs[i] for i in self.market], encoded)], dim=1)

@@ -25,7 +25,7 @@ class _Masked(Network):
 def without_unseen(network: Network, train: Sequence[Day]) -> Network:
     """Return a network on the CPU that takes as 0 each column, or channel of a sequence, that was 0 in all training.
 
-    An absent input is all zeros, so its weights keep their random start. Once the input was imported, they would add noise.
+    An absent input is all zeros, so its weights keep their random start. Once it was imported, they would add noise.
     """
     masks: list[Tensor | None] = []
     for index, (each, _) in enumerate(train[0].mapped):

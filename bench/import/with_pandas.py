@@ -1,8 +1,8 @@
 """What a user would write in place of `dailyalpha import`, and a check that the two agree.
 
-peer.py convert FOLDER OUT reads the folder's CSV files and writes one Parquet file.
-peer.py tuned FOLDER OUT does so on every core, with pyarrow's parser and only the needed columns.
-peer.py compare OUT WORKSPACE exits with an error unless the workspace holds the same bars.
+with_pandas.py convert FOLDER OUT reads the folder's CSV files and writes one Parquet file.
+with_pandas.py tuned FOLDER OUT does so on every core, with pyarrow's parser and only the needed columns.
+with_pandas.py compare OUT WORKSPACE exits with an error unless the workspace holds the same bars.
 """
 
 import os
