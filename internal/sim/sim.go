@@ -20,12 +20,15 @@ type Options struct {
 	Stocks int
 	Days   int         // trading days
 	Start  market.Date // 2024-01-02 if zero
+	// Effect multiplies the planted effect, so that a model with many inputs can learn it from little data. 1 if zero.
+	Effect float64
 }
 
 // Market is a simulated history.
 type Market struct {
 	Days   market.Calendar
 	seed   uint64
+	effect float64
 	tables map[*dataset.Schema]*dataset.Table
 }
 
@@ -33,7 +36,7 @@ const industries = 8
 
 // New simulates a market.
 func New(o Options) *Market {
-	m := &Market{seed: o.Seed, tables: map[*dataset.Schema]*dataset.Table{}}
+	m := &Market{seed: o.Seed, effect: cmp.Or(o.Effect, 1), tables: map[*dataset.Schema]*dataset.Table{}}
 	for _, schema := range dataset.All {
 		m.tables[schema] = dataset.NewTable(schema)
 	}

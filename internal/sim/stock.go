@@ -111,7 +111,7 @@ func (s *stock) trade(m *Market, day market.Date, move float64) {
 	up, down := toTick(preClose*(1+s.limit())), toTick(preClose*(1-s.limit()))
 	allowed := func(price float64) float64 { return min(max(toTick(price), down), up) }
 
-	own := s.volatility*s.random.NormFloat64() - reversal*s.recentGain
+	own := s.volatility*s.random.NormFloat64() - m.effect*reversal*s.recentGain
 	open := allowed(preClose * (1 + 0.3*(move+own) + 0.2*s.volatility*s.random.NormFloat64()))
 	last := allowed(preClose * (1 + move + own))
 	if s.random.Float64() < 0.002 { // news: sealed at the limit all day

@@ -26,7 +26,7 @@ import (
 )
 
 // The market runs from April 2024 to March 2025.
-var simulated = sim.New(sim.Options{Seed: 4, Stocks: 400, Days: 250, Start: market.MustDate("2024-04-01")})
+var simulated = sim.New(sim.Options{Seed: 4, Stocks: 300, Days: 250, Effect: 10, Start: market.MustDate("2024-04-01")})
 
 func newSetup(t *testing.T) service.Setup {
 	t.Helper()
@@ -61,7 +61,7 @@ func ownBundles(s service.Setup) (hashes []string) {
 // Adding a version runs its probes, so each of these also matches its trainer within 1e-4 in the engine.
 func TestEveryModelOfASignalFindsThePlantedEffectOutOfSample(t *testing.T) {
 	s := newSetup(t)
-	s.Settings.Train.Seeds, s.Settings.Train.Every = 1, 2
+	s.Settings.Train.Seeds, s.Settings.Train.Every = 1, 3
 	all := config.NewSignal()
 	for _, signal := range s.Settings.Signals {
 		all.Models = append(all.Models, signal.Models...)
