@@ -25,9 +25,13 @@ def quotes(market: Market, stock: Stock) -> dict[str, Series]:
     wide = stock.symbol.startswith("68") | (
         stock.symbol.startswith("30") & (market.calendar[stock.days] >= CHINEXT_REFORM)
     )
-    percent = np.where(wide, 20, np.where(bars["st"] == 1, 5, 10))
-    up, down = ((np.rint(100 * bars["pre_close"]) * (100 + side * percent) + 50) // 100 for side in (1, -1))
-    limited = (np.rint(100 * bars["high"]) <= up) & (np.rint(100 * bars["low"]) >= down)
+
+    def limits(percent: Any) -> tuple[Any, Any, Any]:
+        up, down = ((np.rint(100 * bars["pre_close"]) * (100 + side * percent) + 50) // 100 for side in (1, -1))
+        return up, down, (np.rint(100 * bars["high"]) <= up) & (np.rint(100 * bars["low"]) >= down)
+
+    # An ST stock whose bar passes 5% has its board's limits, as in the weeks before a delisting.
+    up, down, limited = limits(np.where(wide, 20, np.where((bars["st"] == 1) & limits(5)[2], 5, 10)))
     traded = {
         "close": bars["close"] * factor,
         "vwap": vwap * factor,
