@@ -11,7 +11,7 @@ DIST = dailyalpha-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)$(if $(C
 # The packages that have a test under a build tag.
 tagged = $(sort $(dir $(shell grep -rlE --include='*_test.go' --exclude-dir='.?*' '^//go:build (.* )?$(1)' .)))
 
-.PHONY: build dist install-check setup demo test python lint integration real-data stack-up stack-down bench golangci-version
+.PHONY: build dist install-check setup demo test python lint integration server-tests fitting-tests real-data stack-up stack-down bench golangci-version
 
 build:
 	go build -o $(BIN) ./cmd/dailyalpha
@@ -43,9 +43,17 @@ lint: python
 	$(GOLANGCI) run
 	python=$(PYTHON) && $$python -m ruff check && $$python -m ruff format --check && $$python -m mypy
 
+integration: server-tests fitting-tests
+
+FITTING = ./examples/ ./research/study/ ./research/train/
+INTEGRATION = DAILYALPHA_PYTHON=$(PYTHON) go test -tags integration -p 1 -timeout 20m
+
 # These start servers of their own, or use those of stack-up. One package at a time, as some tests measure seconds.
-integration: python
-	DAILYALPHA_PYTHON=$(PYTHON) go test -tags integration -p 1 -timeout 20m $(call tagged,integration)
+server-tests: python
+	$(INTEGRATION) $(filter-out $(FITTING),$(call tagged,integration))
+
+fitting-tests: python
+	$(INTEGRATION) $(FITTING)
 	$(PYTHON) -m pytest -q
 
 # Skips, and says so, unless real market data lies in ../shared/data.
