@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/dailyalpha/dailyalpha/bench/internal/harness"
 	"github.com/dailyalpha/dailyalpha/bench/qlibpeer"
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/market"
@@ -47,7 +48,7 @@ func prepare(ctx context.Context, peer qlibpeer.Peer, data string, year int) (*e
 		dataset.IndexStates:  {filepath.Join(data, "index_states.csv")},
 		dataset.IndexWeights: {filepath.Join(data, "index_weights.parquet")},
 	} {
-		table, err := qlibpeer.Read(schema, paths...)
+		table, err := harness.ReadTable(schema, paths...)
 		if err != nil {
 			return nil, err
 		}

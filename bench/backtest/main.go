@@ -1,20 +1,17 @@
 // Command backtest runs a top-100 strategy here and in Qlib, compares the accounts day by day, and times both.
 // Run it from the repository's root: go run ./bench/backtest
-//
-// Disagreement is a failure. A missed speed target is only reported, as it depends on the machine and its load.
 package main
 
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"flag"
 	"fmt"
 	"math"
 	"os"
-	"os/signal"
 	"runtime"
 
+	"github.com/dailyalpha/dailyalpha/bench/internal/harness"
 	"github.com/dailyalpha/dailyalpha/bench/qlibpeer"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/research/backtest"
@@ -30,18 +27,7 @@ const (
 func main() {
 	data := flag.String("data", "../shared/data", "the real market data")
 	year := flag.Int("year", 2020, "the year to trade")
-	flag.Parse()
-	if _, err := os.Stat(*data); err != nil {
-		fmt.Printf("skipped: there is no real data in %s\n", *data)
-		return
-	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, *data, *year)
-	stop()
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "bench:", err)
-		os.Exit(1)
-	}
+	harness.Main(func(ctx context.Context, scratch string) error { return run(ctx, scratch, *data, *year) })
 }
 
 // account is one of Qlib's runs, in yuan.
@@ -50,18 +36,21 @@ type account struct {
 	Fees   float64
 }
 
-func run(ctx context.Context, data string, year int) (err error) {
-	peer, err := qlibpeer.Start(ctx, runtime.GOMAXPROCS(0))
+func run(ctx context.Context, scratch, data string, year int) error {
+	if _, err := os.Stat(data); err != nil {
+		fmt.Printf("skipped: there is no real data in %s\n", data)
+		return nil
+	}
+	peer, err := qlibpeer.Start(ctx, scratch, runtime.GOMAXPROCS(0))
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, peer.Close()) }()
 	e, err := prepare(ctx, peer, data, year)
 	if err != nil {
 		return err
 	}
 	var result *backtest.Result
-	ours, err := qlibpeer.Measure(func() (err error) {
+	ours, err := harness.Measure(func() (err error) {
 		result, err = e.backtest(ctx)
 		return err
 	})
@@ -78,7 +67,7 @@ func run(ctx context.Context, data string, year int) (err error) {
 		return err
 	}
 	var qlib struct {
-		Loading, Trading             qlibpeer.Cost
+		Loading, Trading             harness.Cost
 		TopRule, TopkDropoutStrategy account
 	}
 	if err := peer.Script(ctx, "bench/backtest/run_qlib.py", result.Dates, &qlib, string(text)); err != nil {

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/dailyalpha/dailyalpha/bench/internal/harness"
 	"github.com/dailyalpha/dailyalpha/config"
-	"github.com/dailyalpha/dailyalpha/ingest"
 	"github.com/dailyalpha/dailyalpha/internal/sim"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
@@ -55,21 +55,15 @@ func (b *bench) fill() error {
 		return service.Store(b.workspace, m.Table(dataset.Securities), m.Table(dataset.DailyBars))
 	}
 	var years []string
-	var tables []*dataset.Table
 	for year := from.UTC().Year(); year <= to.UTC().Year(); year++ {
 		years = append(years, filepath.Join(b.data, "daily_bars", fmt.Sprint(year, ".parquet")))
 	}
-	for schema, paths := range map[*dataset.Schema][]string{dataset.DailyBars: years, dataset.Securities: {filepath.Join(b.data, "securities.csv")}} {
-		for _, path := range paths {
-			if err := (ingest.FileReader{Schema: schema, Today: to}).Read(path, func(chunk ingest.Chunk) error {
-				tables = append(tables, chunk.Table)
-				return nil
-			}); err != nil {
-				return err
-			}
-		}
+	bars, barsErr := harness.ReadTable(dataset.DailyBars, years...)
+	securities, err := harness.ReadTable(dataset.Securities, filepath.Join(b.data, "securities.csv"))
+	if err := errors.Join(barsErr, err); err != nil {
+		return err
 	}
-	return service.Store(b.workspace, dataset.Join(tables)...)
+	return service.Store(b.workspace, securities, bars)
 }
 
 func (b *bench) writeScores(ctx context.Context) error {
@@ -81,12 +75,11 @@ func (b *bench) writeScores(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t := dataset.NewTable(&dataset.Schema{Fields: []dataset.Field{{Name: "date", Type: dataset.Date}, {Name: "symbol", Type: dataset.Symbol}, {Name: "score"}}})
+	t := dataset.NewTable(&dataset.Schema{Name: "scores", Fields: []dataset.Field{{Name: "date", Type: dataset.Date}, {Name: "symbol", Type: dataset.Symbol}, {Name: "score"}}})
 	dates, symbols, values := t.Column("date"), t.Column("symbol"), t.Column("score")
 	for _, day := range set.Days {
 		dates.Ints = append(dates.Ints, slices.Repeat([]int64{int64(day.Date)}, len(day.Symbols))...)
 		symbols.Ints, values.Numbers = append(symbols.Ints, dataset.Convert[int64](day.Symbols)...), append(values.Numbers, day.Scores...)
 	}
-	_, err = tablefile.Create(filepath.Join(b.dir, "scores.parquet"), func(emit func(*dataset.Table) error) error { return emit(t) })
-	return err
+	return harness.WriteTables(b.dir, t)
 }

@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/dailyalpha/dailyalpha/bench/qlibpeer"
+	"github.com/dailyalpha/dailyalpha/bench/internal/harness"
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/features"
 	"github.com/dailyalpha/dailyalpha/features/panel"
@@ -39,10 +39,10 @@ func loadHistory(dir string) (h *history, err error) {
 		for year := loadedFrom.UTC().Year(); year <= scoredTo.UTC().Year(); year++ {
 			years = append(years, filepath.Join(dir, "daily_bars", fmt.Sprint(year, ".parquet")))
 		}
-		if h.bars, err = qlibpeer.Read(dataset.DailyBars, years...); err != nil {
+		if h.bars, err = harness.ReadTable(dataset.DailyBars, years...); err != nil {
 			return nil, err
 		}
-		if h.securities, err = qlibpeer.Read(dataset.Securities, filepath.Join(dir, "securities.csv")); err != nil {
+		if h.securities, err = harness.ReadTable(dataset.Securities, filepath.Join(dir, "securities.csv")); err != nil {
 			return nil, err
 		}
 	}

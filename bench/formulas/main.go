@@ -1,18 +1,14 @@
 // Command formulas checks the formula engine against Qlib, and times Alpha158 beside Qlib and KunQuant.
 // Run it from the repository's root: go run ./bench/formulas
-//
-// Disagreement is a failure. A missed speed target is only reported, as it depends on the machine and its load.
 package main
 
 import (
 	"context"
 	"errors"
 	"flag"
-	"fmt"
-	"os"
-	"os/signal"
 	"runtime"
 
+	"github.com/dailyalpha/dailyalpha/bench/internal/harness"
 	"github.com/dailyalpha/dailyalpha/bench/qlibpeer"
 )
 
@@ -31,25 +27,17 @@ func main() {
 	flag.IntVar(&b.threads, "threads", runtime.GOMAXPROCS(0), "threads for the engine and KunQuant, and processes for Qlib")
 	flag.IntVar(&b.sample, "qlib-every", 8, "time Qlib, which works stock by stock, on every n-th stock and scale up; 1 times it on all")
 	flag.StringVar(&b.only, "only", "", "agreement or timing; both by default")
-	flag.Parse()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := b.run(ctx)
-	stop()
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "bench:", err)
-		os.Exit(1)
-	}
+	harness.Main(b.run)
 }
 
-func (b *bench) run(ctx context.Context) (err error) {
+func (b *bench) run(ctx context.Context, scratch string) (err error) {
 	if b.threads < 1 || b.sample < 1 || b.only != "" && b.only != "agreement" && b.only != "timing" {
 		return errors.New("-threads and -qlib-every must be at least 1, and -only must be agreement or timing")
 	}
 	runtime.GOMAXPROCS(b.threads)
-	if b.peer, err = qlibpeer.Start(ctx, b.threads); err != nil {
+	if b.peer, err = qlibpeer.Start(ctx, scratch, b.threads); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, b.peer.Close()) }()
 	if b.history, err = loadHistory(b.data); err != nil {
 		return err
 	}

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"github.com/dailyalpha/dailyalpha/bench/qlibpeer"
+	"github.com/dailyalpha/dailyalpha/bench/internal/harness"
 	"github.com/dailyalpha/dailyalpha/features/sets"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 )
@@ -21,7 +21,7 @@ func (b *bench) compareSpeed(ctx context.Context) error {
 	}
 	var peers struct {
 		Stocks, Sampled int
-		Qlib, KunQuant  qlibpeer.Cost
+		Qlib, KunQuant  harness.Cost
 	}
 	if err := b.peer.Script(ctx, "bench/formulas/time_peers.py", b.history.days, &peers, strconv.Itoa(b.sample), filepath.Join(b.peer.Environment, "compiled")); err != nil {
 		return err
@@ -30,12 +30,12 @@ func (b *bench) compareSpeed(ctx context.Context) error {
 	if peers.Sampled < peers.Stocks {
 		qlibName += fmt.Sprintf(" (scaled from %d stocks)", peers.Sampled)
 	}
-	qlib, engine := peers.Qlib, qlibpeer.Cost{Wall: reading.Wall + computing.Wall, CPU: reading.CPU + computing.CPU}
+	qlib, engine := peers.Qlib, harness.Cost{Wall: reading.Wall + computing.Wall, CPU: reading.CPU + computing.CPU}
 	fmt.Printf("Alpha158 for %d stocks over %d days (%d bars); threads: %d\n", peers.Stocks, len(b.history.days), stockDays, b.threads)
 	fmt.Printf("  %-56s %8s %8s %12s %11s\n", "", "wall s", "CPU s", "× Qlib wall", "× Qlib CPU")
 	for _, row := range []struct {
 		name string
-		qlibpeer.Cost
+		harness.Cost
 	}{{qlibName, qlib}, {"engine, from Parquet", engine}, {"engine, from memory", computing}, {"KunQuant, compiled, float32, from memory", peers.KunQuant}} {
 		fmt.Printf("  %-56s %8.2f %8.2f %12.1f %11.1f\n", row.name, row.Wall, row.CPU, qlib.Wall/row.Wall, qlib.CPU/row.CPU)
 	}
@@ -46,10 +46,10 @@ func (b *bench) compareSpeed(ctx context.Context) error {
 }
 
 // timeEngine computes the set a month at a time, as training and export do.
-func (b *bench) timeEngine() (reading, computing qlibpeer.Cost, stockDays int, err error) {
+func (b *bench) timeEngine() (reading, computing harness.Cost, stockDays int, err error) {
 	p := panelOf(b.history.securities)
-	reading, err = qlibpeer.Measure(func() error {
-		bars, err := qlibpeer.Read(dataset.DailyBars, filepath.Join(b.peer.Dir, "daily_bars.parquet"))
+	reading, err = harness.Measure(func() error {
+		bars, err := harness.ReadTable(dataset.DailyBars, filepath.Join(b.peer.Dir, "daily_bars.parquet"))
 		if err == nil {
 			p.Apply(bars)
 		}
@@ -58,7 +58,7 @@ func (b *bench) timeEngine() (reading, computing qlibpeer.Cost, stockDays int, e
 	if err != nil {
 		return reading, computing, 0, err
 	}
-	computing, err = qlibpeer.Measure(func() error {
+	computing, err = harness.Measure(func() error {
 		set, err := new(sets.Catalog).Named("alpha158")
 		if err != nil {
 			return err

@@ -16,7 +16,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/dailyalpha/dailyalpha/internal/pyenv"
+	"github.com/dailyalpha/dailyalpha/bench/internal/harness"
 )
 
 //go:embed requirements.txt
@@ -25,17 +25,12 @@ var requirements []byte
 func main() {
 	stocks := flag.Int("stocks", 4000, "how many files the larger run has; the smaller has a tenth")
 	write := flag.String("write", "", "only write the files, into this folder")
-	flag.Parse()
-	var err error
-	if *write != "" {
-		err = writeFiles(*write, *stocks)
-	} else {
-		err = run(*stocks)
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "bench:", err)
-		os.Exit(1)
-	}
+	harness.Main(func(ctx context.Context, scratch string) error {
+		if *write != "" {
+			return writeFiles(*write, *stocks)
+		}
+		return run(ctx, scratch, *stocks)
+	})
 }
 
 // cost is what a whole process took.
@@ -60,16 +55,12 @@ func measure(name string, args ...string) (cost, string, error) {
 	return cost{time.Since(start).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peak}, string(output), nil
 }
 
-func run(stocks int) error {
-	python, err := pyenv.Environment{Name: "bench-import", Requirements: requirements}.Install(context.Background(), os.Stderr)
+func run(ctx context.Context, dir string, stocks int) error {
+	peer, err := harness.InstallPython(ctx, "import", requirements)
 	if err != nil {
 		return err
 	}
-	dir, err := os.MkdirTemp("", "dailyalpha-bench-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir) //nolint:errcheck // it is scratch
+	python := peer.Interpreter
 	binary := filepath.Join(dir, "dailyalpha")
 	if _, _, err := measure("go", "build", "-o", binary, "./cmd/dailyalpha"); err != nil {
 		return err

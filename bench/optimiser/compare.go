@@ -8,20 +8,13 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"syscall"
-	"time"
 
+	"github.com/dailyalpha/dailyalpha/bench/internal/harness"
 	"github.com/dailyalpha/dailyalpha/crosssection"
 	"github.com/dailyalpha/dailyalpha/portfolio/optimise"
 )
 
 const objectiveWithin, limitsWithin, speedGoal = 1e-4, 1e-6, 10
-
-func processorSeconds() float64 {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()).Seconds()
-}
 
 func compare(ctx context.Context, rebalances []rebalance) error {
 	if len(rebalances) == 0 {
@@ -31,12 +24,12 @@ func compare(ctx context.Context, rebalances []rebalance) error {
 	var stocks, steps []float64
 	runtime.GC()
 	for i, r := range rebalances {
-		start := processorSeconds()
+		start := harness.CPUSeconds()
 		solution, err := optimise.Solve(r.problem)
 		if err != nil {
 			return fmt.Errorf("%s: %w", r.name, err)
 		}
-		seconds[i], questions[i] = processorSeconds()-start, question{Problem: r.problem, Answer: solution}
+		seconds[i], questions[i] = harness.CPUSeconds()-start, question{Problem: r.problem, Answer: solution}
 		stocks, steps = append(stocks, float64(len(r.problem.Stocks))), append(steps, float64(solution.Steps))
 	}
 	verdicts, err := ask(ctx, questions)

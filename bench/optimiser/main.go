@@ -1,18 +1,14 @@
 // Command optimiser solves real rebalances beside cvxpy with Clarabel, and prints the risk model's bias statistics.
 // Run it from the repository's root: go run ./bench/optimiser -dir WORKSPACE
-//
-// Disagreement is a failure. A missed speed target is only reported, as it depends on the machine and its load.
 package main
 
 import (
 	"context"
 	"errors"
 	"flag"
-	"fmt"
-	"os"
-	"os/signal"
 	"runtime"
 
+	"github.com/dailyalpha/dailyalpha/bench/internal/harness"
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/research/scores"
@@ -32,17 +28,10 @@ func main() {
 	flag.TextVar(&b.from, "from", market.MustDate("2017-01-03"), "the close at which the portfolios are first bought")
 	flag.TextVar(&b.to, "to", market.MustDate("2020-12-31"), "the last close")
 	flag.IntVar(&b.problems, "problems", 100, "how many of the later rebalances to compare, half from each recipe")
-	flag.Parse()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := b.run(ctx)
-	stop()
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "bench:", err)
-		os.Exit(1)
-	}
+	harness.Main(b.run)
 }
 
-func (b bench) run(ctx context.Context) error {
+func (b *bench) run(ctx context.Context, _ string) error {
 	if b.dir == "" || b.problems < 0 {
 		return errors.New("-dir must name a workspace, and -problems must not be negative")
 	}

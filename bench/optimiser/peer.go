@@ -5,23 +5,16 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
-	"fmt"
 	"math"
-	"os"
-	"os/exec"
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/dailyalpha/dailyalpha/internal/pyenv"
+	"github.com/dailyalpha/dailyalpha/bench/internal/harness"
 	"github.com/dailyalpha/dailyalpha/portfolio/optimise"
 )
 
-var (
-	//go:embed requirements.txt
-	requirements []byte
-	//go:embed with_cvxpy.py
-	script string
-)
+//go:embed requirements.txt
+var requirements []byte
 
 // question is a problem and our answer to it. The peer applies the relaxations to the limits.
 type question struct {
@@ -42,7 +35,7 @@ type verdict struct {
 }
 
 func ask(ctx context.Context, questions []question) ([]verdict, error) {
-	python, err := pyenv.Environment{Name: "bench-optimiser", Requirements: requirements}.Install(ctx, os.Stderr)
+	python, err := harness.InstallPython(ctx, "optimiser", requirements)
 	if err != nil {
 		return nil, err
 	}
@@ -58,14 +51,8 @@ func ask(ctx context.Context, questions []question) ([]verdict, error) {
 			return nil, err
 		}
 	}
-	command := exec.CommandContext(ctx, python, "-c", script)
-	command.Env = append(os.Environ(), "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "RAYON_NUM_THREADS=1")
-	command.Stdin, command.Stderr = &lines, os.Stderr
-	output, err := command.Output()
-	if err != nil {
-		return nil, fmt.Errorf("with_cvxpy.py: %w", err)
-	}
+	python.Stdin, python.Env = &lines, []string{"OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "RAYON_NUM_THREADS=1"}
 	var verdicts []verdict
-	err = json.Unmarshal(output, &verdicts)
+	err = python.Ask(ctx, &verdicts, "bench/optimiser/with_cvxpy.py")
 	return verdicts, err
 }

@@ -6,9 +6,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
+	"github.com/dailyalpha/dailyalpha/crosssection"
 	"github.com/dailyalpha/dailyalpha/features"
 	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/features/signature"
@@ -67,8 +67,6 @@ func (b *bench) timeEngine(ctx context.Context, m *simulated) (times engineTimes
 	return times, err
 }
 
-func middle(seconds []float64) float64 { return slices.Sorted(slices.Values(seconds))[len(seconds)/2] }
-
 func (b *bench) compareSpeed(ctx context.Context, paths [][]signaturetest.Point, ours engineTimes) error {
 	_, output, err := b.askPeers(ctx, "time", paths, b.threads, b.rounds)
 	if err != nil {
@@ -90,13 +88,13 @@ func (b *bench) compareSpeed(ctx context.Context, paths [][]signaturetest.Point,
 	line := func(name string, seconds float64) {
 		fmt.Printf("  %-52s %8.0f %7.1f×\n", "engine, "+name, 1000*seconds, fastest/seconds)
 	}
-	line("the close", middle(ours.closing))
-	line("the close and ranks, which no peer does", middle(ours.ranked))
-	line("the close, with all of today rebuilt", middle(ours.rebuilt))
-	line("before the open", middle(ours.prepare))
-	line("whole window: the last two together", middle(ours.prepare)+middle(ours.rebuilt))
+	line("the close", crosssection.Median(ours.closing))
+	line("the close and ranks, which no peer does", crosssection.Median(ours.ranked))
+	line("the close, with all of today rebuilt", crosssection.Median(ours.rebuilt))
+	line("before the open", crosssection.Median(ours.prepare))
+	line("whole window: the last two together", crosssection.Median(ours.prepare)+crosssection.Median(ours.rebuilt))
 	verdict := "met"
-	if fastest < speedTarget*middle(ours.closing) {
+	if fastest < speedTarget*crosssection.Median(ours.closing) {
 		verdict = "MISSED"
 	}
 	fmt.Printf("target, the close %g× the faster library: %s\n", speedTarget, verdict)
