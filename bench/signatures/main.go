@@ -30,7 +30,8 @@ func (b *bench) run(ctx context.Context, scratch string) (err error) {
 		return fmt.Errorf("-stocks must be at least %d, and -threads and -rounds at least 1", checkedStocks)
 	}
 	runtime.GOMAXPROCS(b.threads)
-	if b.python, err = harness.InstallPython(ctx, "signatures", requirements); err != nil {
+	// iisignature is built from source, and does not declare that this needs numpy.
+	if b.python, err = harness.InstallPython(ctx, "signatures", requirements, "--no-build-isolation-package", "iisignature"); err != nil {
 		return err
 	}
 	b.dir = scratch

@@ -29,6 +29,8 @@ var ErrNotInstalled = errors.New("not installed")
 type Environment struct {
 	Name         string
 	Requirements []byte
+	// Options are further arguments of "uv pip install".
+	Options []string
 	// Checks are programs that must run in it, each in a process of its own.
 	Checks []string
 }
@@ -96,7 +98,7 @@ func (e Environment) build(ctx context.Context, dir string, progress io.Writer) 
 		// Without pip inside, venv works even where the distribution has left ensurepip out.
 		{"python3", "-m", "venv", "--without-pip", dir},
 		{"python3", "-m", "pip", "install", "--quiet", "--no-user", "--target", tools, installer},
-		{filepath.Join(tools, "bin", "uv"), "pip", "install", "--python", interpreter(dir), "-r", list},
+		append([]string{filepath.Join(tools, "bin", "uv"), "pip", "install", "--python", interpreter(dir), "-r", list}, e.Options...),
 	}
 	for _, check := range e.Checks {
 		steps = append(steps, []string{interpreter(dir), "-c", check})

@@ -19,9 +19,9 @@ type Python struct {
 	Stdin       io.Reader
 }
 
-// InstallPython makes an environment in the user's cache, once for each set of pinned versions.
-func InstallPython(ctx context.Context, name string, requirements []byte) (Python, error) {
-	interpreter, err := pyenv.Environment{Name: "bench-" + name, Requirements: requirements}.Install(ctx, os.Stderr)
+// InstallPython makes an environment in the user's cache, once for each set of pinned versions. The options are uv's.
+func InstallPython(ctx context.Context, name string, requirements []byte, options ...string) (Python, error) {
+	interpreter, err := pyenv.Environment{Name: "bench-" + name, Requirements: requirements, Options: options}.Install(ctx, os.Stderr)
 	return Python{Interpreter: interpreter}, err
 }
 
