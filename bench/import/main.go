@@ -17,6 +17,9 @@ import (
 	"time"
 
 	"github.com/dailyalpha/dailyalpha/bench/internal/harness"
+	"github.com/dailyalpha/dailyalpha/internal/sim"
+	"github.com/dailyalpha/dailyalpha/market"
+	"github.com/dailyalpha/dailyalpha/market/dataset"
 )
 
 //go:embed requirements.txt
@@ -27,7 +30,9 @@ func main() {
 	write := flag.String("write", "", "only write the files, into this folder")
 	harness.Main(func(ctx context.Context, scratch string) error {
 		if *write != "" {
-			return writeFiles(*write, *stocks)
+			const tenYears = 2432 // trading days
+			simulated := sim.New(sim.Options{Seed: 1, Stocks: *stocks, Days: tenYears, Start: market.MustDate("2011-01-04")})
+			return sim.WriteTushare(*write, simulated.Table(dataset.DailyBars))
 		}
 		return run(ctx, scratch, *stocks)
 	})

@@ -73,15 +73,7 @@ func (a *app) demoCommand() *cobra.Command {
 // demoMarket has every series that the signals read. Its live days lie in the first year of the latest starter models.
 func demoMarket(liveDays int) *sim.Market {
 	simulated := sim.New(sim.Options{Seed: 1, Stocks: demoStocks, Start: market.MustDate("2020-03-02"), Days: demoHistory + liveDays})
-	state := config.DefaultFeatures().MarketState
-	for _, index := range state.Indices() {
-		simulated.AddSeries(index.Name, 5000)
-	}
-	for name, level := range map[string]float64{
-		state.PE.Name: 15, state.Turnover.Name: 0.012, config.MarginSeries: 0.09, state.Basis.Name: -0.02, state.Options.Rate: 0.02,
-	} {
-		simulated.AddSeries(name, level)
-	}
+	simulated.AddMarketState(config.DefaultFeatures().MarketState)
 	return simulated
 }
 

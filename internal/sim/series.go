@@ -7,6 +7,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 )
 
@@ -22,4 +23,16 @@ func (m *Market) AddSeries(name string, level float64) {
 		walk.Append(day, name, level)
 	}
 	m.tables[dataset.IndexStates] = dataset.Merge(dataset.IndexStates, states, walk)
+}
+
+// AddMarketState gives index_states every series that the market's state is made of.
+func (m *Market) AddMarketState(state config.MarketState) {
+	for _, index := range state.Indices() {
+		m.AddSeries(index.Name, 5000)
+	}
+	for name, level := range map[string]float64{
+		state.PE.Name: 15, state.Turnover.Name: 0.012, config.MarginSeries: 0.09, state.Basis.Name: -0.02, state.Options.Rate: 0.02,
+	} {
+		m.AddSeries(name, level)
+	}
 }

@@ -111,4 +111,11 @@ func (m *Market) On(day market.Date, step int) []*dataset.Table {
 	return tables
 }
 
+// Marker returns the record with which a feed says that it has sent all of a day's bars.
+func (m *Market) Marker(day market.Date) *dataset.Table {
+	marker := dataset.NewTable(dataset.EndOfDay)
+	marker.Append(day, m.tables[dataset.DailyBars].Between(day, day).Len())
+	return marker
+}
+
 func industryName(i int) string { return fmt.Sprintf("industry%d", i+1) }

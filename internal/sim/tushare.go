@@ -1,4 +1,4 @@
-package main
+package sim
 
 import (
 	"math"
@@ -6,19 +6,14 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"github.com/dailyalpha/dailyalpha/internal/sim"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 )
 
-const (
-	tenYears = 2432 // trading days
-	header   = "ts_code,trade_date,open,high,low,close,pre_close,change,pct_chg,vol,amount\n"
-)
+const tushareHeader = "ts_code,trade_date,open,high,low,close,pre_close,change,pct_chg,vol,amount\n"
 
-// writeFiles simulates ten years, and saves each stock as Tushare's daily gives it: newest first, in lots and thousands.
-func writeFiles(dir string, stocks int) error {
-	bars := sim.New(sim.Options{Seed: 1, Stocks: stocks, Days: tenYears, Start: market.MustDate("2011-01-04")}).Table(dataset.DailyBars)
+// WriteTushare saves daily bars as Tushare's daily gives them: a CSV file a stock, newest first, in lots and thousands.
+func WriteTushare(dir string, bars *dataset.Table) error {
 	symbols, open, high, low := bars.Ints("symbol"), bars.Numbers("open"), bars.Numbers("high"), bars.Numbers("low")
 	last, preClose, volume, amount := bars.Numbers("close"), bars.Numbers("pre_close"), bars.Numbers("volume"), bars.Numbers("amount")
 	files, dates := map[market.Symbol][]byte{}, map[market.Date]string{}
@@ -29,7 +24,7 @@ func writeFiles(dir string, stocks int) error {
 		}
 		text := files[symbol]
 		if text == nil {
-			text = append(make([]byte, 0, 90*tenYears), header...)
+			text = append(make([]byte, 0, 90*int(day-bars.Date(0))*5/7), tushareHeader...)
 		}
 		text = append(symbol.AppendTo(text), dates[day]...)
 		change := last[row] - preClose[row]
