@@ -36,6 +36,17 @@ train:
 	}
 }
 
+func TestAGridTakesThePlaceOfTheBuiltInOne(t *testing.T) {
+	for text, want := range map[string]Grid{
+		"{}": nil, "{trees: [50, 100]}": {"trees": {50, 100}}, "": Default().Train.Models["forest"].Tune,
+	} {
+		got, err := Parse([]byte("train: {models: {forest: {tune: " + text + "}}}"))
+		if grid := got.Train.Models["forest"].Tune; err != nil || !reflect.DeepEqual(grid, want) {
+			t.Errorf("%q gives %v, %v", text, grid, err)
+		}
+	}
+}
+
 func TestFilesAsEditorsSaveThemAreRead(t *testing.T) {
 	for _, text := range []string{"\ufeffsinks: [kafka]\r\n", "---\nsinks:\n- kafka\n---\n", "# mine\n\nsinks: kafka"} {
 		if got, err := Parse([]byte(text)); err != nil || !slices.Equal(got.Sinks, []string{KafkaSink}) {

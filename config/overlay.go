@@ -37,6 +37,8 @@ func set(target reflect.Value, node *yaml.Node, path string) error {
 		return fmt.Errorf("line %d: %s takes {env: NAME} or {file: PATH}, never the password itself", node.Line, path)
 	case node.Kind != yaml.MappingNode:
 		return fmt.Errorf("line %d: %s must hold lines of the form name: value", node.Line, cmp.Or(path, "the file"))
+	case target.Type() == reflect.TypeFor[Grid]():
+		target.SetZero()
 	}
 	seen := map[string]bool{}
 	for i := 0; i < len(node.Content); i += 2 {

@@ -123,10 +123,8 @@ func (s Strategy) On(index string) Strategy {
 	return s
 }
 
-// Validate is for settings that flags have changed.
-func (p Portfolio) Validate() error { return p.validate() }
-
-func (p Portfolio) validate() error {
+// Validate returns the first problem. Whoever changes loaded settings, as flags do, calls it again.
+func (p Portfolio) Validate() error {
 	problems := []error{
 		within("portfolio.costs.commission", p.Costs.Commission, 0, 0.05),
 		within("portfolio.costs.min_commission", p.Costs.MinCommission, 0, 1000),

@@ -33,10 +33,13 @@ type Model struct {
 	ValidationDays int `yaml:"validation_days"`
 	Years          int `yaml:"years"` // of training and validation together; 0 is all the history
 	RefitYears     int `yaml:"refit_years"`
-	// Tune lists values for parameters. Cross-validation in TuneFolds folds chooses among their combinations.
-	Tune      map[string][]float64 `yaml:"tune"`
+	// Cross-validation in TuneFolds folds chooses among the combinations of Tune, which come before Params.
+	Tune      Grid `yaml:"tune"`
 	TuneFolds int                  `yaml:"tune_folds"`
 }
+
+// Grid lists values for parameters. One in a file takes the place of the whole built-in one.
+type Grid map[string][]float64
 
 // NewModel returns the default way to fit a kind of model on some feature sets.
 func NewModel(kind string, features ...string) Model {

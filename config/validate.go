@@ -12,8 +12,10 @@ import (
 	"time"
 )
 
-// Signals and models name folders, so their names are kept plain.
 var plainName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
+
+// IsPlainName reports whether a name may be that of a signal or a model, and so of a folder.
+func IsPlainName(name string) bool { return plainName.MatchString(name) }
 
 var topicName = regexp.MustCompile(`^[A-Za-z0-9._-]{1,200}$`)
 
@@ -25,7 +27,7 @@ func (s Settings) validate() error {
 	problems := []error{
 		within("universe.min_listed_days", s.Universe.MinListedDays, 0, 3650),
 		within("universe.min_coverage", s.Universe.MinCoverage, 0, 1),
-		s.Features.validate(), s.Import.validate(), s.Portfolio.validate(), s.Targets.validate(), s.Monitor.validate(),
+		s.Features.validate(), s.Import.validate(), s.Portfolio.Validate(), s.Targets.validate(), s.Monitor.validate(),
 		listOf("sinks", s.Sinks, Parquet, ClickHouseSink, KafkaSink),
 		oneOf("inference.provider", s.Inference.Provider, "cpu", "cuda"),
 		within("inference.device", s.Inference.Device, 0, 255),
@@ -95,7 +97,7 @@ func listOf(path string, values []string, choices ...string) error {
 }
 
 func plain(path, name string) error {
-	if plainName.MatchString(name) {
+	if IsPlainName(name) {
 		return nil
 	}
 	return fmt.Errorf("%s has %q; a name is a lower-case letter, then up to 39 lower-case letters, digits or _", path, name)

@@ -35,6 +35,9 @@ func (d Doctor) checkTopics(ctx context.Context, client *broker.Client) (finding
 	}
 	if d.usesSink(config.KafkaSink) {
 		outputs = sink.KafkaTopics(settings.ScoresTopic)
+		if len(d.Settings.Targets.Accounts) > 0 {
+			outputs = append(outputs, d.Settings.Targets.Topic)
+		}
 	}
 	topics = slices.Concat(topics, outputs, []string{settings.RejectsTopic})
 	states, err := client.Inspect(ctx, topics...)

@@ -37,6 +37,11 @@ func TestServersAreCheckedAndLeftAsTheyAre(t *testing.T) {
 	expect(t, findings, "topics", "ok: daily_bars")
 	expect(t, findings, "database", "ok: has this build's tables")
 
+	d.Settings.Targets = config.Targets{Topic: d.Settings.Kafka.ScoresTopic + ".targets", Accounts: map[string]config.Account{"fund": {}}}
+	expect(t, d.Run(t.Context()), "topics", "warning: .targets does not exist yet", "ok: daily_bars")
+	must.Get(client.EnsureTopic(t.Context(), d.Settings.Targets.Topic, 1))
+	expect(t, d.Run(t.Context()), "topics", "ok: .targets")
+
 	database.Query(t, d.Settings.ClickHouse.Database, "INSERT INTO migrations (version) VALUES (999)")
 	expect(t, d.Run(t.Context()), "database", "failure: upgrade dailyalpha")
 	d.Settings.ClickHouse.User, d.Settings.ClickHouse.Password = stack.User, stack.SecretOf(t, "another")

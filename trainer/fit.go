@@ -12,14 +12,6 @@ import (
 	"sync"
 )
 
-// Fit writes a seed's graph and probes into a folder and its progress to log, which may be nil.
-// Python has one thread, so that the files do not depend on the number of cores: on one machine the same job gives the same files.
-func Fit(ctx context.Context, job Job, out string, log io.Writer) (Fitted, error) {
-	var pool Pool
-	fitted, err := pool.Fit(ctx, job, out, log)
-	return fitted, errors.Join(err, pool.Close())
-}
-
 // Pool keeps Python running between fits, as a small one takes less time than loading its library.
 // It never holds more processes than have worked at once. The zero Pool is ready, and is safe for concurrent use.
 type Pool struct {
@@ -27,7 +19,8 @@ type Pool struct {
 	idle []*process
 }
 
-// Fit gives the same files as the package's Fit.
+// Fit writes a seed's graph and probes into a folder and its progress to log, which may be nil.
+// Python has one thread, so that the files do not depend on the number of cores: on one machine the same job gives the same files.
 func (p *Pool) Fit(ctx context.Context, job Job, out string, log io.Writer) (Fitted, error) {
 	fitted, err := p.fit(ctx, job, out, log)
 	if err != nil {

@@ -56,7 +56,7 @@ func with(params map[string]param, more ...map[string]param) map[string]param {
 }
 
 // kinds is the only home of the defaults: Python is always handed every parameter.
-var kinds = withClassifiers(map[string]map[string]param{
+var kinds = map[string]map[string]param{
 	"mlp":             rankerParams(3, 128, 1e-3),
 	"gru":             rankerParams(1, 32, 3e-3),
 	"agru":            rankerParams(1, 32, 3e-3),
@@ -75,18 +75,48 @@ var kinds = withClassifiers(map[string]map[string]param{
 		"row_share":    number(0.7, 0.001, 1),
 		"l2":           number(0, 0, 1e9),
 	},
-})
+	"logistic": {
+		"epochs": count(5, 1, 10_000),
+		"rate":   number(0.01, 1e-7, 1),
+		"l2":     number(0.01, 0, 1),
+	},
+	"xgboost": {
+		"trees":        count(100, 1, 20_000),
+		"depth":        count(3, 1, 12),
+		"min_leaf":     count(50, 1, 1e7),
+		"bins":         count(64, 2, 1024),
+		"rate":         number(0.1, 1e-7, 1),
+		"column_share": number(0.5, 0.001, 1),
+		"row_share":    number(0.8, 0.001, 1),
+		"l2":           number(1, 0, 1e9),
+	},
+	"forest": {
+		"trees":        count(100, 1, 2000),
+		"depth":        count(8, 1, 12),
+		"min_leaf":     count(50, 1, 1e7),
+		"column_share": number(0.12, 0.001, 1),
+		"tree_rows":    count(8000, 2, 1e9),
+	},
+	"dense": with(networkParams(2, 32, 3e-3), map[string]param{"dropout": number(0.2, 0, 0.9)}),
+}
+
+// GivesChance reports whether a kind's score is the chance that the target is above 0, as it is for the better class
+// and for the better half of any other label.
+func GivesChance(kind string, labelIsClass bool) bool {
+	switch kind {
+	case "logistic", "xgboost", "dense":
+		return true
+	case "forest", "gbdt": // which predict the target's mean
+		return labelIsClass
+	}
+	return false
+}
 
 // Kinds returns the kinds of model that Fit knows, sorted.
 func Kinds() []string { return slices.Sorted(maps.Keys(kinds)) }
 
-// Check reports an unknown kind, or a parameter that is unknown or out of range. It does not start Python.
-func Check(kind string, params map[string]float64) error {
-	_, err := Resolve(kind, params)
-	return err
-}
-
-// Resolve checks params and returns a copy with every default filled in: what a manifest should record.
+// Resolve returns a copy of params with every default filled in: what a manifest should record.
+// It refuses an unknown kind, or a parameter that is unknown or out of range.
 func Resolve(kind string, params map[string]float64) (map[string]float64, error) {
 	known, ok := kinds[kind]
 	if !ok {

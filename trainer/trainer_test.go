@@ -15,6 +15,11 @@ import (
 )
 
 // fakePython gives the test an empty cache, and a shell script as the python3 on its path.
+func check(kind string, params map[string]float64) error {
+	_, err := trainer.Resolve(kind, params)
+	return err
+}
+
 func fakePython(t *testing.T, script string) {
 	t.Helper()
 	dir := t.TempDir()
@@ -32,12 +37,12 @@ func smallJob(kind string, shape ...int) trainer.Job {
 }
 
 func TestBadJobsAreRefusedWithoutPython(t *testing.T) {
-	must.Fail(t, trainer.Check("lstm", nil), "choose one of agru, ")
-	must.Fail(t, trainer.Check("gru", map[string]float64{"trees": 5}), `no parameter "trees"`)
-	must.Fail(t, trainer.Check("gru", map[string]float64{"hidden": 0}), "from 1 to 4096")
-	must.Fail(t, trainer.Check("gbdt", map[string]float64{"rate": math.NaN()}), "rate is NaN")
-	must.Fail(t, trainer.Check("mlp", map[string]float64{"layers": 1.5}), "whole number")
-	_, err := trainer.Fit(t.Context(), smallJob("agru", 180), t.TempDir(), nil)
+	must.Fail(t, check("lstm", nil), "choose one of agru, ")
+	must.Fail(t, check("gru", map[string]float64{"trees": 5}), `no parameter "trees"`)
+	must.Fail(t, check("gru", map[string]float64{"hidden": 0}), "from 1 to 4096")
+	must.Fail(t, check("gbdt", map[string]float64{"rate": math.NaN()}), "rate is NaN")
+	must.Fail(t, check("mlp", map[string]float64{"layers": 1.5}), "whole number")
+	_, err := new(trainer.Pool).Fit(t.Context(), smallJob("agru", 180), t.TempDir(), nil)
 	must.Fail(t, err, "reads sequences of days")
 }
 
@@ -47,7 +52,7 @@ func TestResolveFillsInDefaultsThatPassItsOwnCheck(t *testing.T) {
 		if err != nil || params["epochs"]+params["trees"] == 0 {
 			t.Errorf("%s: got %v, error %v", kind, params, err)
 		}
-		if err := trainer.Check(kind, params); err != nil {
+		if err := check(kind, params); err != nil {
 			t.Error(err)
 		}
 	}
@@ -73,7 +78,7 @@ esac`)
 func TestACrashIsReportedByItsLastLine(t *testing.T) {
 	fakePython(t, `echo Traceback; echo "ModuleNotFoundError: No module named 'torch'" >&2; exit 1`)
 	t.Setenv("DAILYALPHA_PYTHON", "python3")
-	_, err := trainer.Fit(t.Context(), smallJob("mlp", 3), t.TempDir(), nil)
+	_, err := new(trainer.Pool).Fit(t.Context(), smallJob("mlp", 3), t.TempDir(), nil)
 	must.Fail(t, err, `No module named 'torch'; run "dailyalpha setup --trainer"`)
 }
 
@@ -82,7 +87,7 @@ func TestCancellingStopsAFit(t *testing.T) {
 	t.Setenv("DAILYALPHA_PYTHON", "python3")
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
-	if _, err := trainer.Fit(ctx, smallJob("mlp", 3), t.TempDir(), nil); !errors.Is(err, context.DeadlineExceeded) {
+	if _, err := new(trainer.Pool).Fit(ctx, smallJob("mlp", 3), t.TempDir(), nil); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
 }

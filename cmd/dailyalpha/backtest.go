@@ -43,7 +43,7 @@ func (a *app) backtestCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return f.output.show(cmd, result.Describe(), result)
+			return f.output.show(cmd, result.Report(), result)
 		},
 	}
 	f.source.addTo(cmd)

@@ -128,6 +128,14 @@ groups:
           summary: "A sink lacks runs that it is owed"
           runbook: docs/monitoring.md#runbook
 
+      - alert: DailyalphaTargetsBlocked
+        expr: dailyalpha_problem{problem="targets_blocked"} == 1 and on (job, instance) dailyalpha_on_duty == 1
+        for: 15m # holdings may come a little after the final
+        labels: {severity: critical}
+        annotations:
+          summary: "An account that follows {{ $labels.signal }} has no targets to trade"
+          runbook: docs/monitoring.md#runbook
+
       - alert: DailyalphaSinkRefused
         expr: dailyalpha_problem{problem="sink_refused"} == 1 and on (job, instance) dailyalpha_on_duty == 1
         for: 1m

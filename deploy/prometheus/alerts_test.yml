@@ -30,6 +30,8 @@ tests:
         values: 1x61
       - series: 'dailyalpha_problem{job="dailyalpha", instance="a", problem="sink_behind"}'
         values: 1x61
+      - series: 'dailyalpha_problem{job="dailyalpha", instance="a", problem="targets_blocked"}'
+        values: 1x61
       - series: 'dailyalpha_problem{job="dailyalpha", instance="a", problem="sink_refused"}'
         values: 1x61
       - series: 'dailyalpha_problem{job="dailyalpha", instance="a", problem="model_dropped"}'
@@ -55,6 +57,7 @@ tests:
           - {labels: '{alertname="DailyalphaEngineStuck", instance="a"}', value: 1}
           - {labels: '{alertname="DailyalphaKafkaFailing", instance="a"}', value: 1}
           - {labels: '{alertname="DailyalphaSinkBehind", instance="a"}', value: 1}
+          - {labels: '{alertname="DailyalphaTargetsBlocked", instance="a"}', value: 1}
           - {labels: '{alertname="DailyalphaSinkRefused", instance="a"}', value: 1}
           - {labels: '{alertname="DailyalphaModelDropped", instance="a"}', value: 1}
           - {labels: '{alertname="DailyalphaModelOld", instance="a"}', value: 1}

@@ -4,17 +4,18 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+
+	"github.com/dailyalpha/dailyalpha/config"
 )
 
 var (
-	modelName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
 	fileName  = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,99}$`)
 	sha256Hex = regexp.MustCompile(`^[0-9a-f]{64}$`)
 )
 
 // CheckModelName refuses a name that would not be safe as a folder's.
 func CheckModelName(name string) error {
-	if !modelName.MatchString(name) {
+	if !config.IsPlainName(name) {
 		return fmt.Errorf("%.60q cannot name a model; use up to 40 of a-z, 0-9 and _, starting with a letter", name)
 	}
 	return nil

@@ -21,11 +21,6 @@ type Strategy struct {
 	Risk *risk.Estimator
 }
 
-// New returns the strategy for settings whose index has been chosen.
-func New(settings config.Strategy, costs config.Costs) Strategy {
-	return Strategy{Settings: settings, Costs: costs, Risk: new(risk.Estimator)}
-}
-
 // Needs the history of the risk model, and the index's members.
 func (Strategy) Needs() portfolio.Needs {
 	return portfolio.Needs{Lookback: max(risk.Lookback(), benchmark.Lookback), Inputs: append(risk.Inputs(), benchmark.Inputs...)}

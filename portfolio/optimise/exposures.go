@@ -9,6 +9,8 @@ import (
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/dailyalpha/dailyalpha/features"
 )
 
 // exposures is a problem's data in the shape that the arithmetic wants. Everything that can be limited is a numbered
@@ -59,19 +61,11 @@ func newExposures(p *Problem) (*exposures, error) {
 // of returns the exposures of some stocks alone. Its Problem still has all of them.
 func (e *exposures) of(stocks []int) *exposures {
 	some := *e
-	some.industry, some.specific, some.dense = choose(e.industry, stocks), choose(e.specific, stocks), nil
+	some.industry, some.specific, some.dense = features.Pick(e.industry, stocks), features.Pick(e.specific, stocks), nil
 	for _, column := range e.dense {
-		some.dense = append(some.dense, choose(column, stocks))
+		some.dense = append(some.dense, features.Pick(column, stocks))
 	}
 	return &some
-}
-
-func choose[T any](values []T, places []int) []T {
-	chosen := make([]T, len(places))
-	for k, i := range places {
-		chosen[k] = values[i]
-	}
-	return chosen
 }
 
 func (e *exposures) measures() int { return e.tracking + 1 }

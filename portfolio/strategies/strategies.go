@@ -2,6 +2,9 @@
 package strategies
 
 import (
+	"cmp"
+
+	"github.com/dailyalpha/dailyalpha/features/benchmark"
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/portfolio"
 	"github.com/dailyalpha/dailyalpha/portfolio/enhance"
@@ -26,4 +29,10 @@ func (m Maker) Make(s config.Strategy) portfolio.Strategy {
 		return portfolio.Ranked(s)
 	}
 	return enhance.Strategy{Settings: s, Costs: m.costs, Risk: m.risk}
+}
+
+// On returns a strategy's settings for an index's name or code. Without one, that is its own index, or the CSI 500.
+func On(s config.Strategy, index string) (config.Strategy, benchmark.Index) {
+	chosen := benchmark.Named(cmp.Or(index, s.Index, benchmark.CSI500.Code))
+	return s.On(chosen.Name).On(chosen.Code), chosen
 }

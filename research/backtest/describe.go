@@ -19,8 +19,8 @@ var (
 	ratio   = report.Fixed(2)
 )
 
-// Describe returns the report: one run in full, or several side by side and then each in full on the page only.
-func (r *Result) Describe() report.Report {
+// Report describes the result for a reader: one run in full, or several side by side and then each in full on the page only.
+func (r *Result) Report() report.Report {
 	page := report.Report{
 		Title: "Backtest of " + r.Scores, Notes: slices.Clone(r.Notes),
 		Subtitle: fmt.Sprintf("%s to %s, from %s yuan, after costs", r.From, r.To, report.Count.Of(r.Capital)),
@@ -78,7 +78,9 @@ func (r *Result) comparison() []report.Section {
 	})...)
 	curves := report.Lines{Title: "Cumulative excess", Dates: r.Dates, Format: gain, Wide: true}
 	annual := report.Bars{Title: "Excess a year, and what trading cost", Format: gain, Horizontal: true, Wide: true, Series: []report.Series{{Name: "excess"}, {Name: "costs"}}}
+	var shared report.SharedNotes
 	for _, run := range r.Runs {
+		shared.Add(run.Name, run.firstNotes())
 		against, of, daily := run.yardstick()
 		e := of(run.Period)
 		whole.Add(run.Name, run.Returns.Annual, run.Returns.MaxDrawdown, run.OverIndex.Annual, against, e.Annual, e.TrackingError,
@@ -99,27 +101,10 @@ func (r *Result) comparison() []report.Section {
 		{Title: "Excess by year", Tables: []report.Table{byYear}},
 		{Title: "Blocked orders, and rebalances with a relaxed limit", Tables: []report.Table{trading}},
 	}
-	if notes := r.notesOfRuns(); notes != nil {
+	if notes := shared.Lines(); notes != nil {
 		sections = append(sections, report.Section{Title: "Notes", Notes: notes})
 	}
 	return sections
-}
-
-// notesOfRuns gives each note once, after the runs that it is about.
-func (r *Result) notesOfRuns() (notes []string) {
-	about := map[string][]string{}
-	for _, run := range r.Runs {
-		for _, note := range run.firstNotes() {
-			if about[note] == nil {
-				notes = append(notes, note)
-			}
-			about[note] = append(about[note], run.Name)
-		}
-	}
-	for i, note := range notes {
-		notes[i] = strings.Join(about[note], ", ") + ": " + note
-	}
-	return notes
 }
 
 const (

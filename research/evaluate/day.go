@@ -90,21 +90,6 @@ func (e *evaluation) neutralised(s *section, v view, against features.Neutralise
 	return v.measure(ranked(features.Pick(residuals, s.used)), e.Groups)
 }
 
-func (e *evaluation) measureIndices(s *section, v view, controls features.Neutraliser) {
-	for _, basket := range s.baskets {
-		places, member := make([]int, 0, len(basket.Symbols)), 0
-		for place, symbol := range v.symbols {
-			if panel.Seek(basket.Symbols, &member, symbol) {
-				places = append(places, place)
-			}
-		}
-		members := v.among(places)
-		m := members.measure(ranked(features.Pick(v.ranks, places)), e.Groups)
-		m.regress(features.Pick(v.scores, places), members.returns, controls.Among(places))
-		s.day.indices = append(s.day.indices, indexDay{m, basket.StandIn, basket.absent})
-	}
-}
-
 func (e *evaluation) measureDecay(p *panel.Panel, ahead *label.Ahead, s *section, v view) error {
 	for _, horizon := range horizons {
 		of := label.Label{Horizon: horizon}
@@ -119,19 +104,6 @@ func (e *evaluation) measureDecay(p *panel.Panel, ahead *label.Ahead, s *section
 		s.day.decay = append(s.day.decay, at)
 	}
 	return nil
-}
-
-func (s *section) measureStyles(v view, exposures styles.Day) {
-	s.day.styles = map[string]styleDay{}
-	top := s.day.whole.members[s.day.whole.top]
-	for c, name := range exposures.Names {
-		column, sum, place := features.Pick(exposures.Columns[c], s.used), 0.0, 0
-		for _, symbol := range top {
-			panel.Seek(v.symbols, &place, symbol)
-			sum += column[place]
-		}
-		s.day.styles[name] = styleDay{correlation(v.ranks, ranked(column)), sum/float64(len(top)) - crosssection.Mean(column)}
-	}
 }
 
 func (e *evaluation) measureModels(s *section, v view) {

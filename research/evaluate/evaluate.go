@@ -64,10 +64,7 @@ func Run(ctx context.Context, history *service.History, set *scores.Set, o Optio
 	if err = cmp.Or(o.Check(), err); err != nil {
 		return nil, err
 	}
-	if of.Class { // it would hide the middle 40% of the returns, which nobody knew beforehand
-		of = label.MonthReturn
-	}
-	e := &evaluation{Options: o, label: of, history: history, rows: Rows{Given: set.LeftOut.Rows(), LeftOut: slices.Clone(set.LeftOut)}}
+	e := &evaluation{Options: o, label: measuredBy(of), history: history, rows: Rows{Given: set.LeftOut.Rows(), LeftOut: slices.Clone(set.LeftOut)}}
 	if _, e.lastBar, err = e.history.Span(); err != nil {
 		return nil, err
 	}

@@ -17,35 +17,21 @@ var (
 
 // Report describes the result for a reader: the models side by side, and then each alone.
 func (r *Result) Report() report.Report {
-	described := report.Report{Subtitle: "Seeds: " + strconv.Itoa(r.Seeds) + ". Out of sample, before costs", Notes: r.notes()}
+	described := report.Report{Subtitle: "Seeds: " + strconv.Itoa(r.Seeds) + ". Out of sample, before costs"}
 	described.Sections = []report.Section{r.overview(), r.control(), r.firstSeeds()}
 	var names []string
+	var notes report.SharedNotes
 	for _, m := range r.Models {
 		names = append(names, m.Name)
+		notes.Add(m.Name, m.Notes)
 		described.Figures = append(described.Figures, report.Figure{Name: "RankIC of " + m.Name, Value: m.rankIC(0).Mean, Format: percent})
 		described.Sections = append(append(described.Sections, m.spreads(), m.histograms(), m.importance()), m.ensemble()...)
 	}
-	described.Title = "Study of " + strings.Join(names, ", ")
+	described.Title, described.Notes = "Study of "+strings.Join(names, ", "), notes.Lines()
 	return described
 }
 
 func (m Model) rankIC(source int) Spread { return m.Sources[source].Metrics["rank_ic"] }
-
-// notes gives each note once, after the models that it holds for.
-func (r *Result) notes() (notes []string) {
-	holders := map[string][]string{}
-	for _, m := range r.Models {
-		for _, note := range m.Notes {
-			if holders[note] = append(holders[note], m.Name); !slices.Contains(notes, note) {
-				notes = append(notes, note)
-			}
-		}
-	}
-	for i, note := range notes {
-		notes[i] = strings.Join(holders[note], ", ") + ": " + note
-	}
-	return notes
-}
 
 func (r *Result) overview() report.Section {
 	table := report.NewTable("", report.Col("Model", report.Text), report.Col("Mean", percent))

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"slices"
 	"cmp"
 	"context"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/dailyalpha/dailyalpha/research/train"
 	"github.com/dailyalpha/dailyalpha/internal/parallel"
 	"github.com/dailyalpha/dailyalpha/trainer"
 )
@@ -18,10 +20,10 @@ func (s *study) examine(ctx context.Context, w *walk) (m Model, err error) {
 		return m, err
 	}
 	m = Model{Name: w.Name, Kind: w.Kind, Label: w.Label.Name, From: w.days[0].Date, To: w.days[len(w.days)-1].Date, Days: len(w.days)}
-	before := len(s.tally.fits)
+	before := len(s.tally.Fits)
 	for _, v := range w.versions {
-		s.tally.say("%s %s: training on %s to %s, testing on %d days", w.Name, v.FirstDate, v.Training[0], v.Training[len(v.Training)-1], len(v.tested))
-		if v.params, err = s.bench.Tune(ctx, v.tuning, s.tally.add); err != nil {
+		s.tally.Sayf("%s %s: training on %s to %s, testing on %d days", w.Name, v.FirstDate, v.Training[0], v.Training[len(v.Training)-1], len(v.tested))
+		if v.params, err = s.bench.Tune(ctx, v.tuning, s.tally.Add); err != nil {
 			return m, err
 		}
 		m.Versions = append(m.Versions, Version{v.FirstDate, v.Training[0], v.Training[len(v.Training)-1], v.params})
@@ -37,7 +39,9 @@ func (s *study) examine(ctx context.Context, w *walk) (m Model, err error) {
 	if err != nil {
 		return m, err
 	}
-	s.tally.say("%s: %d fits, %d of them by an earlier run", w.Name, len(s.tally.fits)-before, s.tally.resumed(before))
+	fits := s.tally.Fits[before:]
+	resumed := slices.DeleteFunc(slices.Clone(fits), func(fit train.Fit) bool { return !fit.Resumed })
+	s.tally.Sayf("%s: %d fits, %d of them by an earlier run", w.Name, len(fits), len(resumed))
 
 	first, samples := t.measure(seeds[0]), max(s.Seeds, testSamples)
 	drawn[TestSet], drawn[TestDates] = make([]Figures, samples), make([]Figures, samples)
@@ -69,7 +73,7 @@ func (s *study) tryAll(ctx context.Context, w *walk, t *test) (seeds []scores, d
 	trials := s.trials()
 	seeds, figures := make([]scores, s.Seeds), make([]Figures, len(trials))
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(cmp.Or(s.bench.Settings.Train.Jobs, runtime.GOMAXPROCS(0)))
+	group.SetLimit(s.bench.Jobs)
 	for i, trial := range trials {
 		group.Go(func() error {
 			if ctx.Err() != nil {

@@ -51,7 +51,7 @@ func (r Request) Check() error {
 type study struct {
 	Request
 	bench *train.Bench
-	tally tally
+	tally train.Tally
 }
 
 // Run studies each model in turn. It adds none to the workspace, and reuses the fits of a run that was stopped.
@@ -64,7 +64,7 @@ func Run(ctx context.Context, setup service.Setup, request Request, watcher trai
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, bench.Close()) }()
-	s := &study{Request: request, bench: bench, tally: tally{watcher: watcher}}
+	s := &study{Request: request, bench: bench, tally: train.Tally{Watcher: watcher}}
 	var walks []*walk
 	for i, name := range request.Models {
 		if slices.Index(request.Models, name) < i {
@@ -93,7 +93,7 @@ func Run(ctx context.Context, setup service.Setup, request Request, watcher trai
 	if request.Keep {
 		return result, nil
 	}
-	return result, bench.Tidy(s.tally.fits...)
+	return result, bench.Tidy(s.tally.Fits...)
 }
 
 // walk is a model's versions, and the days on which they are tested.
@@ -136,7 +136,7 @@ func (s *study) plan(name string) (*walk, error) {
 		if v.tuning, err = b.PlanTuning(r, v.Fold); err != nil {
 			return nil, err
 		}
-		s.tally.total += v.tuning.Fits() + len(s.trials())
+		s.tally.Total += v.tuning.Fits() + len(s.trials())
 		w.versions = append(w.versions, v)
 	}
 	if len(w.versions) == 0 {

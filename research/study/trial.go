@@ -91,7 +91,7 @@ func (t trial) draw(days []trainer.Day) error {
 // try fits a trial's versions, and returns the scores that each gives on its own days.
 func (s *study) try(ctx context.Context, w *walk, t trial) (scores, error) {
 	all := make(scores, len(w.days))
-	return all, s.visitDays(ctx, w, t, s.tally.add, func(i int, model service.LoadedModel, inputs map[string][]float32) (err error) {
+	return all, s.visitDays(ctx, w, t, s.tally.Add, func(i int, model service.LoadedModel, inputs map[string][]float32) (err error) {
 		all[i], err = w.days[i].predict(model, inputs)
 		return err
 	})

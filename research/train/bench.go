@@ -30,7 +30,7 @@ type Bench struct {
 	service.Setup
 	Timeline
 	*Examples
-	jobs  int
+	Jobs  int // fits at a time
 	slots *semaphore.Weighted
 	inUse *flock.Flock
 	pool  trainer.Pool
@@ -48,14 +48,10 @@ func Open(ctx context.Context, setup service.Setup, since market.Date, watcher W
 	}
 	b := &Bench{
 		Setup: setup, Examples: &Examples{Dir: dir, History: history, Universe: setup.Settings.Universe, Watcher: watcher},
-		jobs: cmp.Or(setup.Settings.Train.Jobs, runtime.GOMAXPROCS(0)),
+		Jobs: cmp.Or(setup.Settings.Train.Jobs, runtime.GOMAXPROCS(0)),
 	}
-	b.slots = semaphore.NewWeighted(int64(b.jobs))
-	err = history.Walk(ctx, since, market.MaxDate, service.Reach{Back: 1}, func(month market.Calendar) error {
-		b.Days = append(b.Days, month...)
-		return nil
-	})
-	if err != nil {
+	b.slots = semaphore.NewWeighted(int64(b.Jobs))
+	if b.Days, err = history.TradingDays(ctx, since, market.MaxDate); err != nil {
 		return nil, err
 	}
 	if len(b.Days) == 0 {

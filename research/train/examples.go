@@ -147,7 +147,7 @@ func (e *Examples) fill(name string, days files, step func(), source func(featur
 		return trainer.WriteRows(days[day], values, width)
 	})
 	for _, caveat := range sweep.Caveats() {
-		e.say("%s: %s", name, caveat)
+		e.Sayf("%s: %s", name, caveat)
 	}
 	return err
 }

@@ -130,7 +130,7 @@ func (b *Bench) firstDates(r *Recipe, request Request, installed *catalog.Catalo
 		return b.FirstDates(request.From, min(cmp.Or(request.To, b.Next), b.Next), r.RefitYears)
 	}
 	if current, found := latestOwn(installed, r.Name, b.Next); found && b.Next < newYear(current.FirstDate, r.RefitYears) && r.isCurrent(current) {
-		b.say("%s: the version valid from %s serves until %s", r.Name, current.FirstDate, newYear(current.FirstDate, r.RefitYears)-1)
+		b.Sayf("%s: the version valid from %s serves until %s", r.Name, current.FirstDate, newYear(current.FirstDate, r.RefitYears)-1)
 		return nil
 	}
 	return market.Calendar{b.Next}

@@ -51,7 +51,7 @@ func (r *Recipe) resolve(setNamed func(string) (features.Set, error)) (err error
 		return err
 	}
 	for _, candidate := range r.candidates() {
-		if err := trainer.Check(r.Kind, candidate); err != nil {
+		if _, err := trainer.Resolve(r.Kind, candidate); err != nil {
 			return fmt.Errorf("tune: %w", err)
 		}
 	}

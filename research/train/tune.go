@@ -67,6 +67,6 @@ func (b *Bench) Tune(ctx context.Context, t Tuning, done func(Fit)) (map[string]
 	for _, name := range slices.Sorted(maps.Keys(t.recipe.Tune)) {
 		chosen += fmt.Sprintf(" %s %v,", name, candidates[best][name])
 	}
-	b.say("%s: chose%s with a RankIC of %.2f%% over %d folds", t.recipe.Name, chosen, 100*means[best], len(t.folds))
+	b.Sayf("%s: chose%s with a RankIC of %.2f%% over %d folds", t.recipe.Name, chosen, 100*means[best], len(t.folds))
 	return candidates[best], nil
 }

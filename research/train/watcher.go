@@ -13,7 +13,8 @@ type Watcher struct {
 
 var watching sync.Mutex
 
-func (w Watcher) say(format string, args ...any) {
+// Sayf says a formatted line.
+func (w Watcher) Sayf(format string, args ...any) {
 	if w.Say != nil {
 		watching.Lock()
 		defer watching.Unlock()
@@ -27,4 +28,20 @@ func (w Watcher) progress(doing string, done, total int) {
 		defer watching.Unlock()
 		w.Progress(doing, done, total)
 	}
+}
+
+// Tally counts the fits that are done, and tells the watcher. Fits may be read only while none is under way.
+type Tally struct {
+	Watcher
+	Fits  []Fit
+	Total int
+	mu    sync.Mutex
+}
+
+// Add may be called from any goroutine.
+func (t *Tally) Add(fit Fit) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.Fits = append(t.Fits, fit)
+	t.progress("fitting", len(t.Fits), t.Total)
 }

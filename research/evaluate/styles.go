@@ -5,29 +5,13 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dailyalpha/dailyalpha/crosssection"
 	"github.com/dailyalpha/dailyalpha/features"
 	"github.com/dailyalpha/dailyalpha/features/benchmark"
 	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/features/styles"
 	"github.com/dailyalpha/dailyalpha/market/run"
 )
-
-// basket is an index's members on a day, or why they are not known.
-type basket struct {
-	benchmark.Basket
-	absent error
-}
-
-// findMembers gives each section its baskets.
-func findMembers(p *panel.Panel, sections []*section) {
-	for _, index := range benchmark.All {
-		follower := benchmark.Follower{Index: index}
-		for _, s := range sections {
-			members, absent := follower.Members(p, s.given.Date)
-			s.baskets = append(s.baskets, basket{members, absent})
-		}
-	}
-}
 
 // styleDays is how many calendar days a day's styles serve for. They move slowly, and are most of an evaluation's work.
 const styleDays = 7
@@ -87,3 +71,17 @@ func (e *evaluation) exposures(p *panel.Panel, universes []features.Universe) ([
 	}
 	return all, nil
 }
+
+func (s *section) measureStyles(v view, exposures styles.Day) {
+	s.day.styles = map[string]styleDay{}
+	top := s.day.whole.members[s.day.whole.top]
+	for c, name := range exposures.Names {
+		column, sum, place := features.Pick(exposures.Columns[c], s.used), 0.0, 0
+		for _, symbol := range top {
+			panel.Seek(v.symbols, &place, symbol)
+			sum += column[place]
+		}
+		s.day.styles[name] = styleDay{correlation(v.ranks, ranked(column)), sum/float64(len(top)) - crosssection.Mean(column)}
+	}
+}
+
