@@ -35,7 +35,7 @@ type Model struct {
 	RefitYears     int `yaml:"refit_years"`
 	// Cross-validation in TuneFolds folds chooses among the combinations of Tune, which come before Params.
 	Tune      Grid `yaml:"tune"`
-	TuneFolds int                  `yaml:"tune_folds"`
+	TuneFolds int  `yaml:"tune_folds"`
 }
 
 // Grid lists values for parameters. One in a file takes the place of the whole built-in one.

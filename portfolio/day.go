@@ -7,7 +7,6 @@ import (
 
 	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/market"
-	"github.com/dailyalpha/dailyalpha/market/dataset"
 )
 
 // Day is what is known at a close.

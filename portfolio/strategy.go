@@ -3,11 +3,6 @@
 package portfolio
 
 import (
-	"cmp"
-	"math"
-	"slices"
-
-	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 )
@@ -53,4 +48,3 @@ type Relaxation struct {
 
 // FrozenStock is the limit on a stock, where only stocks that cannot be traded into range are outside it.
 const FrozenStock = "frozen_stock"
-

@@ -13,6 +13,7 @@ import (
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/portfolio"
+	"github.com/dailyalpha/dailyalpha/portfolio/risk"
 )
 
 const index = "own"
@@ -37,7 +38,7 @@ func firstDay() portfolio.Day {
 
 func preset(name string) Strategy {
 	settings := config.DefaultPortfolio()
-	return New(settings.Strategies[name].On(index), settings.Costs)
+	return newStrategy(settings.Strategies[name].On(index), settings.Costs)
 }
 
 // holding returns an account of the weights, at a price of one fen.
@@ -127,4 +128,8 @@ func TestScoresThatAreAllAlikeAreRefused(t *testing.T) {
 	if _, err := preset("weekly").Plan(d); err == nil || !strings.Contains(err.Error(), "all alike") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func newStrategy(settings config.Strategy, costs config.Costs) Strategy {
+	return Strategy{Settings: settings, Costs: costs, Risk: new(risk.Estimator)}
 }

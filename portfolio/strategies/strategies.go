@@ -4,8 +4,8 @@ package strategies
 import (
 	"cmp"
 
-	"github.com/dailyalpha/dailyalpha/features/benchmark"
 	"github.com/dailyalpha/dailyalpha/config"
+	"github.com/dailyalpha/dailyalpha/features/benchmark"
 	"github.com/dailyalpha/dailyalpha/portfolio"
 	"github.com/dailyalpha/dailyalpha/portfolio/enhance"
 	"github.com/dailyalpha/dailyalpha/portfolio/risk"

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/dailyalpha/dailyalpha/portfolio"
 	"github.com/dailyalpha/dailyalpha/research/report"

@@ -9,7 +9,6 @@ import (
 	"github.com/dailyalpha/dailyalpha/features"
 	"github.com/dailyalpha/dailyalpha/features/label"
 	"github.com/dailyalpha/dailyalpha/features/panel"
-	"github.com/dailyalpha/dailyalpha/features/styles"
 	"github.com/dailyalpha/dailyalpha/market"
 )
 

@@ -1,15 +1,9 @@
 package evaluate
 
 import (
-	"errors"
-	"fmt"
-	"slices"
-
 	"github.com/dailyalpha/dailyalpha/features"
 	"github.com/dailyalpha/dailyalpha/features/benchmark"
 	"github.com/dailyalpha/dailyalpha/features/panel"
-	"github.com/dailyalpha/dailyalpha/features/styles"
-	"github.com/dailyalpha/dailyalpha/market/run"
 )
 
 // basket is an index's members on a day, or why they are not known.
@@ -43,4 +37,3 @@ func (e *evaluation) measureIndices(s *section, v view, controls features.Neutra
 		s.day.indices = append(s.day.indices, indexDay{m, basket.StandIn, basket.absent})
 	}
 }
-

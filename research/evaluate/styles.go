@@ -7,7 +7,6 @@ import (
 
 	"github.com/dailyalpha/dailyalpha/crosssection"
 	"github.com/dailyalpha/dailyalpha/features"
-	"github.com/dailyalpha/dailyalpha/features/benchmark"
 	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/features/styles"
 	"github.com/dailyalpha/dailyalpha/market/run"
@@ -84,4 +83,3 @@ func (s *section) measureStyles(v view, exposures styles.Day) {
 		s.day.styles[name] = styleDay{correlation(v.ranks, ranked(column)), sum/float64(len(top)) - crosssection.Mean(column)}
 	}
 }
-

@@ -1,16 +1,14 @@
 package study
 
 import (
-	"slices"
-	"cmp"
 	"context"
 	"fmt"
-	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/dailyalpha/dailyalpha/research/train"
 	"github.com/dailyalpha/dailyalpha/internal/parallel"
+	"github.com/dailyalpha/dailyalpha/research/train"
 	"github.com/dailyalpha/dailyalpha/trainer"
 )
 

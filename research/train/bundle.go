@@ -3,17 +3,11 @@ package train
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/dailyalpha/dailyalpha/inference/bundle"
-	"github.com/dailyalpha/dailyalpha/service"
-	"github.com/dailyalpha/dailyalpha/trainer"
 )
 
 func (b *Bench) install(ctx context.Context, v version, params map[string]float64, fits []Fit) (err error) {

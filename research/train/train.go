@@ -4,14 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/dailyalpha/dailyalpha/inference/bundle"
 	"github.com/dailyalpha/dailyalpha/service"
 	"github.com/dailyalpha/dailyalpha/trainer"
 )
@@ -115,4 +110,3 @@ func describeFit(fit Fit, validated bool) string {
 	}
 	return text
 }
-
