@@ -5,9 +5,8 @@ import (
 	"sync"
 
 	"github.com/dailyalpha/dailyalpha/inference/bundle"
-	"github.com/dailyalpha/dailyalpha/inference/onnx"
+	"github.com/dailyalpha/dailyalpha/inference/native"
 	"github.com/dailyalpha/dailyalpha/inference/session"
-	"github.com/dailyalpha/dailyalpha/inference/unroll"
 )
 
 // Model is a bundle that has passed its probes and is ready to score. It is safe for concurrent use.
@@ -15,14 +14,14 @@ type Model struct {
 	bundle  *bundle.Bundle
 	runtime *Runtime
 
-	mu       sync.RWMutex       // keeps Close from freeing a session that is running
-	sessions []*session.Session // by seed; nil once closed
+	mu       sync.RWMutex      // keeps Close from freeing a session that is running
+	programs []*native.Program // by seed; nil once closed
 }
 
 // Load checks a bundle's files against their hashes, makes a session for each seed and runs its probes.
 // The caller must close the model.
 func (rt *Runtime) Load(b *bundle.Bundle) (*Model, error) {
-	m := &Model{bundle: b, runtime: rt, sessions: make([]*session.Session, len(b.Seeds))}
+	m := &Model{bundle: b, runtime: rt, programs: make([]*native.Program, len(b.Seeds))}
 	if err := rt.workers.each(len(b.Seeds), m.loadSeed); err != nil {
 		m.Close()
 		return nil, err
@@ -40,35 +39,29 @@ func (m *Model) loadSeed(index int) error {
 	if err != nil {
 		return err
 	}
-	if m.sessions[index], err = m.open(graph); err != nil {
+	if m.programs[index], err = m.open(graph); err != nil {
 		return fmt.Errorf("%s: %s: %w; export the bundle again", m.bundle, seed.Graph.Name, err)
 	}
-	if err := m.checkProbes(m.sessions[index], probes); err != nil {
+	if err := m.checkProbes(m.programs[index], probes); err != nil {
 		return fmt.Errorf("%s: %w", m.bundle, err)
 	}
 	return nil
 }
 
-func (m *Model) open(graph []byte) (*session.Session, error) {
-	options := m.runtime.sessionOptions()
-	var err error
-	if options.CUDA {
-		// cuDNN runs GRU nodes well as they are.
-		_, err = onnx.Parse(graph)
-	} else {
-		var unrolled int
-		graph, unrolled, err = unroll.GRUs(graph)
-		// On hundreds of unrolled nodes the optimisers double the time to load and gain nothing.
-		options.Verbatim = unrolled > 0
-	}
-	if err != nil {
-		return nil, err
-	}
+func (m *Model) open(graph []byte) (*native.Program, error) {
 	var inputs []string
 	for _, input := range m.bundle.Inputs {
 		inputs = append(inputs, input.Name)
 	}
-	return session.Open(graph, inputs, m.outputNames(), options)
+	divide := native.Split
+	if m.runtime.provider == CUDA {
+		divide = native.Whole // cuDNN runs GRU nodes well as they are
+	}
+	plan, err := divide(graph, inputs, m.outputNames())
+	if err != nil {
+		return nil, err
+	}
+	return plan.Open(m.runtime.sessionOptions())
 }
 
 // outputNames returns the score, then the deviation if there is one.
@@ -84,11 +77,11 @@ func (m *Model) outputNames() []string {
 func (m *Model) Close() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for _, s := range m.sessions {
-		if s != nil {
-			_ = s.Close() // Releasing a session cannot fail.
+	for _, program := range m.programs {
+		if program != nil {
+			_ = program.Close() // Releasing a session cannot fail.
 		}
 	}
-	m.sessions = nil
+	m.programs = nil
 	session.ReturnFreedMemory()
 }

@@ -25,13 +25,13 @@ func (m *Model) Predict(inputs map[string][]float32, stocks int) (Prediction, er
 func (m *Model) predict(day batch) (p Prediction, err error) {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
-	if m.sessions == nil {
+	if m.programs == nil {
 		return p, errors.New("it has been closed")
 	}
 	if err := m.bundle.CheckInputs(day.inputs, day.stocks); err != nil {
 		return p, err
 	}
-	for range m.sessions {
+	for range m.programs {
 		p.Scores = append(p.Scores, make([]float32, day.stocks))
 		if m.bundle.Outputs.Deviation != "" {
 			p.Deviations = append(p.Deviations, make([]float32, day.stocks))
@@ -39,14 +39,14 @@ func (m *Model) predict(day batch) (p Prediction, err error) {
 	}
 	// A seed's tiles go together, so that its weights stay in the cache.
 	tiles := m.tiles(day)
-	return p, m.runtime.workers.each(len(m.sessions)*len(tiles), func(task int) error {
+	return p, m.runtime.workers.each(len(m.programs)*len(tiles), func(task int) error {
 		seed, t := task/len(tiles), tiles[task%len(tiles)]
 		if seed == 0 {
 			if err := t.checkFinite(m.bundle.Inputs); err != nil {
 				return err
 			}
 		}
-		outputs, err := m.run(m.sessions[seed], t)
+		outputs, err := m.run(m.programs[seed], t)
 		if err != nil {
 			return err
 		}

@@ -23,7 +23,7 @@ func wantError(t *testing.T, err error, parts ...string) {
 
 func TestTilesGiveWhatOneBatchGives(t *testing.T) {
 	model := recipe{}.load(t, newRuntime(t, 0))
-	for _, stocks := range []int{1, 255, 256, 257, 1000} {
+	for _, stocks := range []int{1, 63, 64, 65, 1000} {
 		recipe{}.checkAgainstReference(t, model, stocks)
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/dailyalpha/dailyalpha/inference/bundle"
-	"github.com/dailyalpha/dailyalpha/inference/session"
+	"github.com/dailyalpha/dailyalpha/inference/native"
 )
 
 // ProbeLimit is how far an output may be from the trainer's own.
@@ -19,9 +19,9 @@ var errStocksInteract = errors.New("the manifest says that its stocks are indepe
 
 // checkProbes runs each probe as it was recorded. If the stocks are said to be independent, it also runs them in
 // other company, as tiles will.
-func (m *Model) checkProbes(s *session.Session, probes []bundle.Probe) error {
+func (m *Model) checkProbes(program *native.Program, probes []bundle.Probe) error {
 	for _, probe := range probes {
-		gap, err := m.probeGap(s, probe, batch{probe.Inputs, probe.Stocks}.whole())
+		gap, err := m.probeGap(program, probe, batch{probe.Inputs, probe.Stocks}.whole())
 		if err != nil {
 			return err
 		}
@@ -40,7 +40,7 @@ func (m *Model) checkProbes(s *session.Session, probes []bundle.Probe) error {
 		{stocks, 0, half, half},
 		{stocks, half, min(largest.Stocks-half, m.runtime.tile), m.runtime.tile},
 	} {
-		gap, err := m.probeGap(s, largest, t)
+		gap, err := m.probeGap(program, largest, t)
 		if err != nil {
 			return err
 		}
@@ -52,8 +52,8 @@ func (m *Model) checkProbes(s *session.Session, probes []bundle.Probe) error {
 }
 
 // probeGap returns the largest difference from the recorded outputs over a tile's stocks. A NaN counts as infinite.
-func (m *Model) probeGap(s *session.Session, probe bundle.Probe, t tile) (float64, error) {
-	outputs, err := m.run(s, t)
+func (m *Model) probeGap(program *native.Program, probe bundle.Probe, t tile) (float64, error) {
+	outputs, err := m.run(program, t)
 	if err != nil {
 		return 0, fmt.Errorf("a probe of %d stocks failed: %w; export the bundle again", t.size, err)
 	}

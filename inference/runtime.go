@@ -10,10 +10,10 @@ import (
 
 	"golang.org/x/sys/cpu"
 
+	"github.com/dailyalpha/dailyalpha/inference/native"
 	"github.com/dailyalpha/dailyalpha/inference/onnx"
 	"github.com/dailyalpha/dailyalpha/inference/ortlib"
 	"github.com/dailyalpha/dailyalpha/inference/session"
-	"github.com/dailyalpha/dailyalpha/inference/unroll"
 )
 
 // The providers that a Runtime can use.
@@ -22,9 +22,9 @@ const (
 	CUDA = "cuda"
 )
 
-// Stocks in a tile. A CPU's keeps one GRU step in the cache; a GPU's spreads the cost of starting kernels.
+// Stocks in a tile. A CPU's keeps a GRU's states in the cache; a GPU's spreads the cost of starting kernels.
 const (
-	cpuTile  = 256
+	cpuTile  = 64
 	cudaTile = 2048
 )
 
@@ -82,8 +82,8 @@ func (rt *Runtime) Fingerprint() string {
 	if provider == CUDA {
 		provider = fmt.Sprintf("%s:%d", CUDA, rt.device)
 	}
-	return fmt.Sprintf("%s onnxruntime-%s %s/%s-%s tile-%d rewrite-%d",
-		provider, rt.version, runtime.GOOS, runtime.GOARCH, vectorLevel(), rt.tile, unroll.Version)
+	return fmt.Sprintf("%s onnxruntime-%s %s/%s-%s tile-%d kernels-%d",
+		provider, rt.version, runtime.GOOS, runtime.GOARCH, vectorLevel(), rt.tile, native.Version)
 }
 
 func (rt *Runtime) sessionOptions() session.Options {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/dailyalpha/dailyalpha/inference/bundle"
+	"github.com/dailyalpha/dailyalpha/inference/native"
 	"github.com/dailyalpha/dailyalpha/inference/session"
 )
 
@@ -74,7 +75,7 @@ func (t tile) checkFinite(inputs []bundle.Input) error {
 }
 
 // run returns a tile's outputs, in the order of outputNames and without the padding.
-func (m *Model) run(s *session.Session, t tile) ([][]float32, error) {
+func (m *Model) run(program *native.Program, t tile) ([][]float32, error) {
 	var inputs, outputs []session.Tensor
 	for _, input := range m.bundle.Inputs {
 		inputs = append(inputs, t.tensor(input))
@@ -85,5 +86,5 @@ func (m *Model) run(s *session.Session, t tile) ([][]float32, error) {
 		outputs = append(outputs, session.Tensor{Dims: []int64{int64(t.size)}, Values: values})
 		results = append(results, values[:t.count])
 	}
-	return results, s.Run(inputs, outputs)
+	return results, program.Run(inputs, outputs)
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/dailyalpha/dailyalpha/inference/adapt"
 	"github.com/dailyalpha/dailyalpha/inference/bundle"
 	"github.com/dailyalpha/dailyalpha/inference/onnx"
-	"github.com/dailyalpha/dailyalpha/inference/unroll"
 	"github.com/dailyalpha/dailyalpha/internal/must"
 )
 
@@ -40,27 +39,16 @@ func TestOutputsThatAreNotOneScoreAreRefused(t *testing.T) {
 	}
 }
 
-// A user's file goes through both rewrites before ONNX Runtime has checked it.
-func FuzzAGraphIsRefusedOrRewrittenIntoOneThatParses(f *testing.F) {
-	m := onnx.New(17, []onnx.Value{value("x", onnx.Open, 3, 2)}, []onnx.Value{value("y", onnx.Open, 1)})
-	m.Initializers = []onnx.Tensor{
-		onnx.FloatTensor("w", make([]float32, 6), 1, 3, 2), onnx.FloatTensor("r", make([]float32, 3), 1, 3, 1), onnx.IntTensor("first", []int64{0}),
-	}
-	m.Nodes = []onnx.Node{
-		onnx.NewNode("Transpose", []string{"x"}, []string{"t"}, onnx.Ints("perm", 1, 0, 2)),
-		onnx.NewNode("GRU", []string{"t", "w", "r"}, []string{"all", "last"}, onnx.Int("hidden_size", 1)),
-		onnx.NewNode("Gather", []string{"last", "first"}, []string{"y"}),
-	}
-	f.Add(m.Encode())
+// A user's file is fitted before ONNX Runtime has checked it.
+func FuzzAGraphIsRefusedOrFittedIntoOneThatParses(f *testing.F) {
+	f.Add(onnx.New(17, []onnx.Value{value("x", onnx.Open, 3, 2)}, []onnx.Value{value("y", onnx.Open, 1)}).Encode())
 	f.Add(onnx.New(17, []onnx.Value{value("x", onnx.Open, 6)}, []onnx.Value{value("y")}).Encode())
 	f.Fuzz(func(t *testing.T, encoded []byte) {
 		g, err := adapt.Fit(encoded, []bundle.Input{window})
 		if err != nil {
 			return
 		}
-		rewritten, _, err := unroll.GRUs(g.Encoded)
-		must.Do(err)
-		if !slices.ContainsFunc(must.Get(onnx.Parse(rewritten)).Outputs, func(v onnx.Value) bool { return v.Name == g.Outputs.Score }) {
+		if !slices.ContainsFunc(must.Get(onnx.Parse(g.Encoded)).Outputs, func(v onnx.Value) bool { return v.Name == g.Outputs.Score }) {
 			t.Fatalf("it has no output %q", g.Outputs.Score)
 		}
 	})

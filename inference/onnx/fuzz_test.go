@@ -31,8 +31,7 @@ func FuzzAFileIsRefusedOrCanBeReadAndWrittenAgain(f *testing.F) {
 				t.Fatalf("%d bytes gave %d values", len(encoded), values)
 			}
 		}
-		m.Prune()
-		if written := m.Encode(); !bytes.Equal(mustParse(t, written).Encode(), written) {
+		if written, _ := m.Part(nil, []string{"y"}); !bytes.Equal(mustParse(t, written).Encode(), written) {
 			t.Fatal("it changes each time that it is written")
 		}
 	})

@@ -3,7 +3,6 @@ package onnx
 import (
 	"errors"
 	"fmt"
-	"slices"
 )
 
 // Model is an ONNX file. Encode takes Nodes and Initializers as they then are, and the rest as it was parsed.
@@ -13,7 +12,6 @@ type Model struct {
 	Initializers []Tensor
 	Inputs       []Value
 	Outputs      []Value
-	Described    []Value // inner values whose shapes the file states
 
 	model, graph message
 }
@@ -72,12 +70,8 @@ func (m *Model) parseGraph(encoded []byte) (err error) {
 	}
 	m.Inputs = parseValues(m.graph.all(graphInput))
 	m.Outputs = parseValues(m.graph.all(graphOutput))
-	m.Described = parseValues(m.graph.all(graphValueInfo))
 	return nil
 }
-
-// IRVersion returns the version of the file format. Before 4, every initializer had to be an input too.
-func (m *Model) IRVersion() int64 { return m.model.int(modelIRVersion) }
 
 // Encode returns the file.
 func (m *Model) Encode() []byte {
@@ -91,32 +85,10 @@ func (m *Model) Encode() []byte {
 	return appendBytes(m.model.without(func(f field) bool { return f.number == modelGraph }), modelGraph, graph)
 }
 
-// Prune drops the nodes and initializers that no output depends on, which ONNX Runtime would still compute.
-// It does nothing to a model with subgraphs, since those may use any value without listing it.
-func (m *Model) Prune() {
-	if slices.ContainsFunc(m.Nodes, Node.hasSubgraph) {
-		return
-	}
-	needed := map[string]bool{}
-	for _, value := range slices.Concat(m.Inputs, m.Outputs) {
-		needed[value.Name] = true
-	}
-	unused := func(node Node) bool {
-		return !slices.ContainsFunc(node.Outputs, func(name string) bool { return name != "" && needed[name] })
-	}
-	// Nodes should be in the order they run, which takes one pass; ONNX Runtime does not insist on it.
-	for known := 0; known < len(needed); {
-		known = len(needed)
-		for _, node := range slices.Backward(m.Nodes) {
-			if !unused(node) {
-				for _, name := range node.Inputs {
-					needed[name] = true
-				}
-			}
-		}
-	}
-	m.Nodes = slices.DeleteFunc(m.Nodes, unused)
-	m.Initializers = slices.DeleteFunc(m.Initializers, func(t Tensor) bool { return !needed[t.Name] })
+// Import declares the version of another domain's operators.
+func (m *Model) Import(domain string, version int64) {
+	opset := appendInts(appendBytes(nil, opsetDomain, domain), opsetVersion, version)
+	m.model = append(m.model, splitOrEmpty(appendBytes(nil, modelOpset, opset))...)
 }
 
 func isStandard(domain string) bool { return domain == "" || domain == "ai.onnx" }

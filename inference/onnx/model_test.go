@@ -50,27 +50,33 @@ func TestUnknownFieldsSurviveAnEdit(t *testing.T) {
 	m.Nodes[0].encoded = appendBytes(m.Nodes[0].encoded, 901, "in a node")
 	m.graph = append(m.graph, splitOrEmpty(appendBytes(nil, 902, "in the graph"))...)
 	edited := mustParse(t, appendBytes(m.Encode(), 903, "in the model"))
-	edited.Prune()
+	part, _ := edited.Part(nil, []string{"y"})
 	for _, text := range []string{"in a node", "in the graph", "in the model"} {
-		if !bytes.Contains(edited.Encode(), []byte(text)) {
+		if !bytes.Contains(part, []byte(text)) {
 			t.Errorf("the field %s was lost", text)
 		}
 	}
 }
 
-func TestPruneKeepsOnlyWhatOutputsNeed(t *testing.T) {
-	m := sample()
-	m.Prune()
-	if len(m.Nodes) != 2 || m.Nodes[1].Op != "Mul" || len(m.Initializers) != 1 || m.Initializers[0].Name != "w" {
-		t.Errorf("%d nodes and %d initializers are left", len(m.Nodes), len(m.Initializers))
+func TestAPartKeepsOnlyWhatItsOutputsNeed(t *testing.T) {
+	encoded, used := sample().Part([]Value{{Name: "spare"}}, []string{"y"})
+	m := mustParse(t, encoded)
+	if len(m.Nodes) != 2 || m.Nodes[1].Op != "Mul" || len(m.Initializers) != 1 || m.Initializers[0].Name != "w" || used != nil {
+		t.Errorf("%d nodes, %d initializers and %v are left", len(m.Nodes), len(m.Initializers), used)
 	}
 
-	m = sample()
-	branch := newAttribute("then_branch", 5, appendBytes(nil, attrGraph, ""))
-	m.Nodes = append(m.Nodes, NewNode("If", []string{"x"}, []string{"z"}, branch))
-	m.Prune()
-	if len(m.Nodes) != 4 {
-		t.Error("a node that a subgraph might use was dropped")
+	m.Nodes = m.Nodes[:1]
+	encoded, used = m.Part([]Value{{Name: "product"}}, []string{"y"})
+	if m = mustParse(t, encoded); !slices.Equal(used, []string{"product"}) || len(m.Inputs) != 2 || m.Initializers != nil {
+		t.Errorf("it uses %v, and has the inputs %v", used, m.Inputs)
+	}
+}
+
+func TestASubgraphIsNoticed(t *testing.T) {
+	m := sample()
+	m.Nodes = append(m.Nodes, NewNode("If", []string{"x"}, []string{"z"}, newAttribute("then_branch", 5, appendBytes(nil, attrGraph, ""))))
+	if sample().HasSubgraph() || !m.HasSubgraph() {
+		t.Error("only the model with an If has one")
 	}
 }
 
@@ -102,8 +108,8 @@ func TestWhateverParsesCanBeWrittenAndParsedAgain(t *testing.T) {
 		if err != nil {
 			return
 		}
-		m.Prune()
-		if _, err := Parse(m.Encode()); err != nil {
+		part, _ := m.Part(nil, []string{"y"})
+		if _, err := Parse(part); err != nil {
 			t.Fatal(err)
 		}
 	})

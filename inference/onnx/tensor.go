@@ -2,11 +2,11 @@ package onnx
 
 import (
 	"encoding/binary"
-	"math"
+	"slices"
 )
 
 // The values of TensorProto.DataType.
-const float32Type, int64Type = 1, 7
+const float32Type, uint8Type, int64Type = 1, 2, 7
 
 // Tensor is a constant. It is read-only.
 type Tensor struct {
@@ -19,11 +19,12 @@ type Tensor struct {
 
 // FloatTensor makes a float32 constant from row-major values.
 func FloatTensor(name string, values []float32, dims ...int64) Tensor {
-	raw := make([]byte, 0, 4*len(values))
-	for _, value := range values {
-		raw = binary.LittleEndian.AppendUint32(raw, math.Float32bits(value))
-	}
-	return newTensor(name, float32Type, dims, raw)
+	return newTensor(name, float32Type, dims, encodeFloats(values))
+}
+
+// ByteTensor makes a uint8 constant.
+func ByteTensor(name string, values []byte, dims ...int64) Tensor {
+	return newTensor(name, uint8Type, dims, values)
 }
 
 // IntTensor makes an int64 constant. Without dims it is a scalar.
@@ -49,19 +50,22 @@ func parseTensor(encoded []byte) Tensor {
 func (t Tensor) Floats() []float32 {
 	raw := t.fields.last(tensorRaw)
 	if raw == nil {
-		// Packed or not, a repeated float is a run of the same four bytes.
-		for _, f := range t.fields {
-			if f.number == tensorFloats {
-				raw = append(raw, f.value...)
-			}
-		}
+		raw = t.fields.fixed(tensorFloats)
 	}
 	if t.fields.int(tensorType) != float32Type || len(raw)%4 != 0 || !t.Holds(len(raw)/4) {
 		return nil
 	}
-	values := make([]float32, len(raw)/4)
-	for i := range values {
-		values[i] = math.Float32frombits(binary.LittleEndian.Uint32(raw[4*i:]))
+	return decodeFloats(raw)
+}
+
+// Bytes returns the values, or nil unless the tensor is uint8 and as long as its dimensions say.
+func (t Tensor) Bytes() []byte {
+	values := slices.Clone(t.fields.last(tensorRaw))
+	for _, value := range t.fields.ints(tensorSmallInts) {
+		values = append(values, byte(value))
+	}
+	if t.fields.int(tensorType) != uint8Type || !t.Holds(len(values)) {
+		return nil
 	}
 	return values
 }
@@ -88,4 +92,15 @@ func (t Tensor) Holds(count int) bool {
 		left /= size
 	}
 	return left == 1
+}
+
+func encodeFloats(values []float32) []byte {
+	raw, _ := binary.Append(nil, binary.LittleEndian, values) // It fails only on types without a fixed size.
+	return raw
+}
+
+func decodeFloats(raw []byte) []float32 {
+	values := make([]float32, len(raw)/4)
+	_, _ = binary.Decode(raw, binary.LittleEndian, values) // It fails only if raw is too short.
+	return values
 }

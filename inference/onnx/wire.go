@@ -16,9 +16,9 @@ const (
 	graphInput, graphOutput, graphValueInfo                       = 11, 12, 13
 	nodeInput, nodeOutput, nodeOp, nodeAttribute, nodeDomain      = 1, 2, 4, 5, 7
 	attrName, attrFloat, attrInt, attrText, attrTensor, attrGraph = 1, 2, 3, 4, 5, 6
-	attrInts, attrTexts, attrGraphs, attrType                     = 8, 9, 11, 20
+	attrFloats, attrInts, attrTexts, attrGraphs, attrType         = 7, 8, 9, 11, 20
 	tensorDims, tensorType, tensorFloats, tensorInts, tensorName  = 1, 2, 4, 7, 8
-	tensorRaw, tensorLocation                                     = 9, 14
+	tensorSmallInts, tensorRaw, tensorLocation                    = 5, 9, 14
 	valueName, valueType, typeTensor, typeElement, typeShape      = 1, 2, 1, 1, 2
 	shapeDim, dimSize                                             = 1, 1
 )
@@ -103,6 +103,16 @@ func (m message) ints(number protowire.Number) []int64 {
 		}
 	}
 	return values
+}
+
+// fixed returns the bytes of a repeated float, which are the same whether it is packed or not.
+func (m message) fixed(number protowire.Number) (raw []byte) {
+	for _, f := range m {
+		if f.number == number {
+			raw = append(raw, f.value...)
+		}
+	}
+	return raw
 }
 
 func (m message) int(number protowire.Number) int64 {

@@ -3,6 +3,7 @@ package session
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,8 +15,6 @@ type Options struct {
 	Threads int // within one run; more than 1 can change the bits of the outputs
 	CUDA    bool
 	Device  int
-	// Verbatim skips ONNX Runtime's graph optimisers.
-	Verbatim bool
 }
 
 // Tensor is row-major float32 values that the caller owns.
@@ -48,9 +47,6 @@ func Open(graph []byte, inputs, outputs []string, o Options) (s *Session, err er
 
 func configure(options *ort.SessionOptions, o Options) error {
 	err := errors.Join(options.SetIntraOpNumThreads(o.Threads), options.SetLogSeverityLevel(ort.LoggingLevelFatal))
-	if o.Verbatim {
-		err = errors.Join(err, options.SetGraphOptimizationLevel(ort.GraphOptimizationLevelDisableAll))
-	}
 	if err != nil || !o.CUDA {
 		return err
 	}
@@ -70,24 +66,38 @@ func useCUDA(options *ort.SessionOptions, device int) (err error) {
 	return options.AppendExecutionProviderCUDA(cuda)
 }
 
-// Run fills outputs, which must have the shapes that the graph gives. It may be called concurrently.
+// Run fills outputs. Each must have the shape that the graph gives, or else be the zero Tensor, which Run replaces
+// at the cost of a copy. It may be called concurrently.
 func (s *Session) Run(inputs, outputs []Tensor) (err error) {
-	values := make([]ort.Value, 0, len(inputs)+len(outputs))
+	values := make([]ort.Value, len(inputs)+len(outputs))
 	defer func() {
 		for _, value := range values {
-			err = errors.Join(err, value.Destroy())
+			if value != nil {
+				err = errors.Join(err, value.Destroy())
+			}
 		}
 	}()
-	for _, tensors := range [][]Tensor{inputs, outputs} {
-		for _, tensor := range tensors {
-			value, err := ort.NewTensor(tensor.Dims, tensor.Values)
-			if err != nil {
-				return tidy(err)
-			}
-			values = append(values, value)
+	for i, tensor := range slices.Concat(inputs, outputs) {
+		if i >= len(inputs) && tensor.Dims == nil {
+			continue
 		}
+		value, err := ort.NewTensor(tensor.Dims, tensor.Values)
+		if err != nil {
+			return tidy(err)
+		}
+		values[i] = value
 	}
-	return tidy(s.inner.Run(values[:len(inputs)], values[len(inputs):]))
+	if err := s.inner.Run(values[:len(inputs)], values[len(inputs):]); err != nil {
+		return tidy(err)
+	}
+	for i, value := range values[len(inputs):] {
+		tensor, ok := value.(*ort.Tensor[float32])
+		if !ok {
+			return errors.New("an output is not float32")
+		}
+		outputs[i] = Tensor{tensor.GetShape(), tensor.GetData()}
+	}
+	return nil
 }
 
 // Close frees the session. No Run may be under way.

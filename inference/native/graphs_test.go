@@ -1,6 +1,7 @@
-package unroll_test
+package native_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -8,24 +9,27 @@ import (
 	"testing"
 
 	"github.com/dailyalpha/dailyalpha/inference/inferencetest"
+	"github.com/dailyalpha/dailyalpha/inference/kernel"
+	"github.com/dailyalpha/dailyalpha/inference/native"
 	"github.com/dailyalpha/dailyalpha/inference/onnx"
 	"github.com/dailyalpha/dailyalpha/inference/session"
-	"github.com/dailyalpha/dailyalpha/inference/unroll"
+	"github.com/dailyalpha/dailyalpha/internal/must"
 )
 
 // All different, so that a mixed-up axis cannot pass.
-const stocks, steps, width, hidden = 5, 7, 3, 4
+const stocks, steps, width, hidden = 37, 7, 3, 20
 
 // graph builds a seeded graph together with values to feed it and the shapes it should give.
 type graph struct {
 	onnx.Model
+	mlOpset int64
 	random  *rand.Rand
 	feed    []session.Tensor
 	results [][]int64
 }
 
 func newGraph(opset int64) *graph {
-	return &graph{Model: onnx.Model{Opset: opset}, random: rand.New(rand.NewPCG(1, 2))}
+	return &graph{Model: onnx.Model{Opset: opset}, mlOpset: 3, random: rand.New(rand.NewPCG(1, 2))}
 }
 
 func size(dims []int64) int {
@@ -53,7 +57,7 @@ func (g *graph) output(name string, dims ...int64) {
 
 func (g *graph) weights(dims ...int64) string {
 	name := fmt.Sprint("weights", len(g.Initializers))
-	g.Initializers = append(g.Initializers, onnx.FloatTensor(name, inferencetest.Normal(g.random, size(dims), 0.6), dims...))
+	g.Initializers = append(g.Initializers, onnx.FloatTensor(name, inferencetest.Normal(g.random, size(dims), 0.3), dims...))
 	return name
 }
 
@@ -86,70 +90,64 @@ func (g *graph) gruInputs(x string, inputWidth int64) []string {
 func (g *graph) gru(inputs []string, attributes ...onnx.Attribute) (states, last string) {
 	states, last = fmt.Sprint("states", len(g.Nodes)), fmt.Sprint("last", len(g.Nodes))
 	attributes = append(attributes, onnx.Int("hidden_size", hidden))
+	if _, given := onnx.NewNode("GRU", nil, nil, attributes...).Attributes()["linear_before_reset"]; !given {
+		attributes = append(attributes, onnx.Int("linear_before_reset", 1))
+	}
 	g.Nodes = append(g.Nodes, onnx.NewNode("GRU", inputs, []string{states, last}, attributes...))
 	return states, last
 }
 
 func (g *graph) encode() []byte {
 	model := onnx.New(g.Opset, g.Inputs, g.Outputs)
+	model.Import("ai.onnx.ml", g.mlOpset)
 	model.Nodes, model.Initializers = g.Nodes, g.Initializers
 	return model.Encode()
 }
 
-func (g *graph) run(t *testing.T, encoded []byte) []float32 {
+func namesOf(values []onnx.Value) (names []string) {
+	for _, value := range values {
+		names = append(names, value.Name)
+	}
+	return names
+}
+
+// split returns the plan, in which kernels must run so many nodes if this processor has them.
+func (g *graph) split(t *testing.T, want int) native.Plan {
 	t.Helper()
-	if _, err := session.LoadLibrary(inferencetest.Library(t)); err != nil {
-		t.Fatal(err)
+	plan := must.Get(native.Split(g.encode(), namesOf(g.Inputs), namesOf(g.Outputs)))
+	if plan.Kernels() != want && kernel.Available() {
+		t.Fatalf("kernels run %d nodes, want %d", plan.Kernels(), want)
 	}
-	var inputs, outputs []string
+	return plan
+}
+
+// run returns all outputs, one after another. It runs twice, since the second time reuses buffers.
+func (g *graph) run(t *testing.T, plan native.Plan) (all []float32, err error) {
+	t.Helper()
+	must.Get(session.LoadLibrary(inferencetest.Library(t)))
+	program := must.Get(plan.Open(session.Options{Threads: 1}))
+	defer func() { must.Do(program.Close()) }()
 	var results []session.Tensor
-	for _, value := range g.Inputs {
-		inputs = append(inputs, value.Name)
+	for _, dims := range g.results {
+		results = append(results, session.Tensor{Dims: dims, Values: make([]float32, size(dims))})
 	}
-	for i, value := range g.Outputs {
-		outputs = append(outputs, value.Name)
-		results = append(results, session.Tensor{Dims: g.results[i], Values: make([]float32, size(g.results[i]))})
-	}
-	s, err := session.Open(encoded, inputs, outputs, session.Options{Threads: 1, Verbatim: true})
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := s.Run(g.feed, results); err != nil {
-		t.Fatal(err)
-	}
-	if err := s.Close(); err != nil {
-		t.Fatal(err)
-	}
-	var all []float32
+	err = errors.Join(program.Run(g.feed, results), program.Run(g.feed, results))
 	for _, result := range results {
 		all = append(all, result.Values...)
 	}
-	return all
+	return all, err
 }
 
-// rewritten returns the graph after the rewrite, which must have unrolled so many nodes.
-func (g *graph) rewritten(t *testing.T, want int) []byte {
+// checkAgainstStock runs the graph split, and whole in ONNX Runtime.
+func (g *graph) checkAgainstStock(t *testing.T, kernels int, limit float64) {
 	t.Helper()
-	encoded, got, err := unroll.GRUs(g.encode())
-	if err != nil || got != want {
-		t.Fatalf("unrolled %d nodes, want %d; error %v", got, want, err)
-	}
-	return encoded
-}
-
-// checkAgainstStock runs the graph as it is and rewritten.
-func (g *graph) checkAgainstStock(t *testing.T, unrolled int) {
-	t.Helper()
-	checkClose(t, g.run(t, g.rewritten(t, unrolled)), g.run(t, g.encode()))
-}
-
-func checkClose(t *testing.T, got, want []float32) {
-	t.Helper()
+	got := must.Get(g.run(t, g.split(t, kernels)))
+	want := must.Get(g.run(t, must.Get(native.Whole(g.encode(), namesOf(g.Inputs), namesOf(g.Outputs)))))
 	if slices.Max(want)-slices.Min(want) < 0.1 {
-		t.Fatal("the outputs hardly vary, so they would agree whatever the rewrite did")
+		t.Fatal("the outputs hardly vary, so they would agree whatever the kernels did")
 	}
 	for i := range want {
-		if gap := math.Abs(float64(got[i] - want[i])); math.IsNaN(gap) || gap > 2e-6 {
+		if gap := math.Abs(float64(got[i] - want[i])); math.IsNaN(gap) || gap > limit {
 			t.Fatalf("value %d is %v, but the stock operator gives %v", i, got[i], want[i])
 		}
 	}
