@@ -1,10 +1,9 @@
 """python export.py OUT: writes what the benchmark compares, with one folder a model.
 
-Each holds a graph and its probes. The trees' folder also holds LightGBM's own model, and rows on and beside its
-thresholds with LightGBM's predictions. The weights are synthetic, as speed does not depend on what was learnt.
+Each holds a graph, its probes, and the library's own model. The trees' folder also holds rows on and beside its
+thresholds. The weights are synthetic, as speed does not depend on what was learnt.
 """
 
-import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -31,6 +30,7 @@ def write_network(out: Path, kind: str) -> None:
     torch.manual_seed(1)
     network = build_ranker(kind, INPUTS, {"layers": 2, "hidden": 64, "dropout": 0, "top_weight": 0})
     write_seed(out, JOB, Fitted(export_network(network, INPUTS), lambda inputs: predict(network, inputs), 0, 0))
+    torch.save(network, out / "network.pt")
 
 
 def write_trees(out: Path) -> None:
@@ -46,7 +46,6 @@ def write_trees(out: Path) -> None:
         [row for tree in booster.dump_model()["tree_info"] for row in edge_rows(tree["tree_structure"], rows[0])]
     )
     edges.tofile(out / "thresholds.f32")
-    (out / "thresholds.json").write_text(json.dumps(np.asarray(booster.predict(edges)).tolist()))
 
 
 def edge_rows(node: dict[str, Any], row: Floats) -> Iterator[Floats]:

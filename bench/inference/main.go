@@ -1,21 +1,18 @@
-// Command inference times the engine's inference against stock ONNX Runtime and LightGBM, and checks that they agree.
-// Run it from the repository's root: go run ./bench/inference
-//
-// Disagreement is a failure. A missed speed target is only reported, as it depends on the machine and its load.
+// Command inference times GRUs and trees in the engine and in its peers, and checks that they agree.
 package main
 
 import (
 	"context"
+	_ "embed"
 	"errors"
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
-	"os/signal"
 	"path/filepath"
 	"runtime"
 	"strconv"
 
+	"github.com/dailyalpha/dailyalpha/bench/internal/harness"
 	"github.com/dailyalpha/dailyalpha/inference"
 	"github.com/dailyalpha/dailyalpha/inference/bundle"
 	"github.com/dailyalpha/dailyalpha/inference/ortlib"
@@ -23,90 +20,81 @@ import (
 	"github.com/dailyalpha/dailyalpha/trainer"
 )
 
-const (
-	marketSize  = 5400
-	speedTarget = 2.0 // over stock ONNX Runtime as one batch, at marketSize
-	agreement   = 1e-5
-)
+const marketSize = 5400
 
 var (
-	sizes  = []int{300, marketSize, 20_000}
+	sizes  = []int{300, marketSize, 54_000}
 	window = bundle.Input{Name: "window30", FeatureSet: "window30", Fingerprint: "bench", Shape: []int{30, 6}}
+	//go:embed requirements.txt
+	requirements []byte
 )
 
 type bench struct {
-	threads, rounds int
-	dir, python     string
-	runtime         *inference.Runtime
+	threads, rounds   int
+	provider, dir     string
+	runtime           *inference.Runtime
+	trainer, openVINO *peerProcess
 }
 
 func main() {
 	var b bench
 	flag.IntVar(&b.threads, "threads", runtime.GOMAXPROCS(0), "threads for the engine and for each peer")
-	flag.IntVar(&b.rounds, "rounds", 9, "timed runs of each; the median is reported")
+	flag.IntVar(&b.rounds, "rounds", 15, "timed runs of each, and a third as many on larger markets; the median is reported")
+	flag.StringVar(&b.provider, "provider", inference.CPU, "the engine's, cpu or cuda; the peers stay on the CPU")
 	flag.Func("stocks", "time only this many stocks", func(text string) error {
 		stocks, err := strconv.ParseUint(text, 10, 20)
 		sizes = []int{max(1, int(stocks))}
 		return err
 	})
-	flag.Parse()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := b.run(ctx)
-	stop()
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "bench:", err)
-		os.Exit(1)
-	}
+	harness.Main(b.run)
 }
 
-func (b *bench) run(ctx context.Context) (err error) {
-	if b.threads < 1 || b.rounds < 1 {
+func (b *bench) run(ctx context.Context, scratch string) (err error) {
+	if b.dir = scratch; b.threads < 1 || b.rounds < 1 {
 		return errors.New("-threads and -rounds must be at least 1")
 	}
-	if err := b.setUp(ctx); err != nil {
-		return err
-	}
-	if b.dir, err = os.MkdirTemp("", "dailyalpha-bench-"); err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(b.dir)) }()
-	if _, err := b.script(ctx, "export.py", b.dir); err != nil {
-		return err
-	}
-	fmt.Printf("%s; threads: %d; median of %d runs, in ms\n", b.runtime.Fingerprint(), b.threads, b.rounds)
-	for _, kind := range []string{"gru", "agru"} {
-		if err := b.compareNetwork(ctx, kind); err != nil {
-			return fmt.Errorf("%s: %w", kind, err)
-		}
-	}
-	return b.compareTrees(ctx)
-}
-
-// setUp installs the library and the trainer, unless the environment points at others.
-func (b *bench) setUp(ctx context.Context) (err error) {
 	if os.Getenv(ortlib.Variable) == "" {
-		if _, err := ortlib.Install(ctx, false, os.Stderr); err != nil {
+		if _, err := ortlib.Install(ctx, b.provider == inference.CUDA, os.Stderr); err != nil {
 			return err
 		}
 	}
-	if b.python, err = trainer.Python(); err != nil {
-		if b.python, err = trainer.Setup(ctx, os.Stderr); err != nil {
-			return err
+	if b.runtime, err = inference.NewRuntime(inference.Options{Provider: b.provider, Threads: b.threads}); err != nil {
+		return err
+	}
+	ctx, endPeers := context.WithCancel(ctx)
+	defer endPeers()
+	if err := b.startPeers(ctx); err != nil {
+		return err
+	}
+	fmt.Printf("%s; threads: %d; median ms, with each peer's best tile in brackets\n", b.runtime.Fingerprint(), b.threads)
+	for _, job := range jobs {
+		if err := b.compare(ctx, job); err != nil {
+			return fmt.Errorf("%s: %w", job.model, err)
 		}
 	}
-	b.runtime, err = inference.NewRuntime(inference.Options{Threads: b.threads})
-	return err
+	return nil
 }
 
-func (b *bench) script(ctx context.Context, name string, args ...string) ([]byte, error) {
-	command := exec.CommandContext(ctx, b.python, append([]string{"-B", filepath.Join("bench", "inference", name)}, args...)...)
-	command.Env = append(os.Environ(), "PYTHONPATH=trainer")
-	command.Stderr = os.Stderr
-	output, err := command.Output()
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w; run this from the repository's root", name, err)
+func (b *bench) startPeers(ctx context.Context) (err error) {
+	fitting := harness.Python{Env: []string{"PYTHONPATH=trainer", "PYTHONDONTWRITEBYTECODE=1"}}
+	if fitting.Interpreter, err = trainer.Python(); err != nil {
+		if fitting.Interpreter, err = trainer.Setup(ctx, os.Stderr); err != nil {
+			return err
+		}
 	}
-	return output, nil
+	// OpenVINO's only other dependency reports its use.
+	openVINO, err := harness.InstallPython(ctx, "openvino", requirements, "--no-deps")
+	if err != nil {
+		return err
+	}
+	if _, err := fitting.Run(ctx, "bench/inference/export.py", b.dir); err != nil {
+		return err
+	}
+	if b.trainer, err = b.startPeer(ctx, fitting); err != nil {
+		return err
+	}
+	b.openVINO, err = b.startPeer(ctx, openVINO)
+	return err
 }
 
 // load makes a bundle of an exported model and loads it as the engine would. It returns the graph's file too.

@@ -5,23 +5,34 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"time"
 
+	"github.com/dailyalpha/dailyalpha/crosssection"
 	"github.com/dailyalpha/dailyalpha/inference"
+	"github.com/dailyalpha/dailyalpha/inference/inferencetest"
 )
 
-// scorer is one way to score rows of windows.
-type scorer func(rows []float32) ([]float32, error)
+const agreement = 1e-5
+
+// scorer is one way to score rows of windows. It times itself, so that a peer is not charged for passing files.
+type scorer func(rows []float32) (scores []float32, seconds float64, err error)
+
+func timed(score func(rows []float32) ([]float32, error)) scorer {
+	return func(rows []float32) ([]float32, float64, error) {
+		started := time.Now()
+		scores, err := score(rows)
+		return scores, time.Since(started).Seconds(), err
+	}
+}
 
 func engineScorer(model *inference.Model) scorer {
-	return func(rows []float32) ([]float32, error) {
+	return timed(func(rows []float32) ([]float32, error) {
 		prediction, err := model.Predict(map[string][]float32{window.Name: rows}, len(rows)/window.Width())
 		if err != nil {
 			return nil, err
 		}
 		return prediction.Scores[0], nil
-	}
+	})
 }
 
 type timing struct {
@@ -37,41 +48,41 @@ func race(ctx context.Context, rounds int, rows []float32, scorers ...scorer) ([
 	seconds := make([][]float64, len(scorers))
 	for range warmUp + rounds {
 		for i, score := range scorers {
-			// ONNX Runtime's own threads spin for a while after a run, which would slow whoever is next.
-			time.Sleep(50 * time.Millisecond)
+			// A peer's threads may spin for a while after a run, which would slow whoever is next.
+			time.Sleep(20 * time.Millisecond)
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			started := time.Now()
-			scores, err := score(rows)
+			scores, taken, err := score(rows)
 			if err != nil {
 				return nil, err
 			}
-			seconds[i], timings[i].scores = append(seconds[i], time.Since(started).Seconds()), scores
+			seconds[i], timings[i].scores = append(seconds[i], taken), scores
 		}
 	}
 	for i := range timings {
-		timings[i].milliseconds = 1000 * median(seconds[i][warmUp:])
+		timings[i].milliseconds = 1000 * crosssection.Median(seconds[i][warmUp:])
 	}
 	return timings, nil
 }
 
-func median(values []float64) float64 {
-	sorted := slices.Sorted(slices.Values(values))
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+func fastest(timings []timing) (index int) {
+	for i := range timings {
+		if timings[i].milliseconds < timings[index].milliseconds {
+			index = i
+		}
+	}
+	return index
 }
 
-func randomRows(stocks int) []float32 {
-	random := rand.New(rand.NewPCG(1, 1))
-	rows := make([]float32, window.Len(stocks))
-	for i := range rows {
-		rows[i] = float32(random.NormFloat64())
-	}
-	return rows
+func randomValues(count int) []float32 {
+	return inferencetest.Normal(rand.New(rand.NewPCG(1, 1)), count, 1)
 }
+
+func randomRows(stocks int) []float32 { return randomValues(window.Len(stocks)) }
 
 // checkAgreement returns the largest difference, and an error if that is NaN or over the limit.
-func checkAgreement[T float32 | float64](engine []float32, peer []T) (float64, error) {
+func checkAgreement(engine, peer []float32) (float64, error) {
 	if len(engine) != len(peer) || len(peer) == 0 {
 		return 0, fmt.Errorf("the engine gave %d scores and its peer %d", len(engine), len(peer))
 	}

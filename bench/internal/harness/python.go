@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -39,6 +40,17 @@ func (p Python) Run(ctx context.Context, script string, args ...string) ([]byte,
 		return nil, fmt.Errorf("%s: %w", script, err)
 	}
 	return output, nil
+}
+
+// Start leaves a script running until ctx ends, and returns its standard input and output.
+func (p Python) Start(ctx context.Context, script string, args ...string) (io.Writer, io.Reader, error) {
+	command := p.command(ctx, script, args)
+	input, inputErr := command.StdinPipe()
+	output, outputErr := command.StdoutPipe()
+	if err := errors.Join(inputErr, outputErr); err != nil {
+		return nil, nil, err
+	}
+	return input, output, command.Start()
 }
 
 // Ask runs a script that prints JSON, and decodes that into answer.
