@@ -1,9 +1,8 @@
 package formula
 
 import (
-	"math"
-
 	"github.com/dailyalpha/dailyalpha/crosssection"
+	"github.com/dailyalpha/dailyalpha/features/formula/vector"
 )
 
 // crossOperator works across the stocks that traded on a day. It has one of its two functions.
@@ -34,17 +33,4 @@ func shareRank(x []float64) {
 
 func zScore(x []float64) { crosssection.ZScore(x) }
 
-func spreadMean(x []float64) { fill(x, crosssection.Mean(x)) }
-
-func fill(x []float64, value float64) {
-	for i := range x {
-		x[i] = value
-	}
-}
-
-func finiteOrNaN(value float64) float64 {
-	if math.IsInf(value, 0) {
-		return math.NaN()
-	}
-	return value
-}
+func spreadMean(x []float64) { vector.Fill(x, crosssection.Mean(x)) }

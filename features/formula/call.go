@@ -64,7 +64,7 @@ func (c call) elementwise(op elementwiseOperator) (*node, error) {
 	var values [3][]float64
 	for i, arg := range c.args {
 		if !arg.isConstant() {
-			return c.intern(&node{args: c.args, each: op.apply})
+			return c.intern(&node{args: c.args, each: forDays(c.name)})
 		}
 		values[i] = []float64{arg.value}
 	}

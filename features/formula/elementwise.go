@@ -1,6 +1,10 @@
 package formula
 
-import "math"
+import (
+	"math"
+
+	"github.com/dailyalpha/dailyalpha/features/formula/vector"
+)
 
 // elementwise sets each dst[i] from the i-th value of each argument. Those that it does not take are nil.
 type elementwise func(dst, a, b, c []float64)
@@ -57,6 +61,14 @@ var elementwiseOperators = map[string]elementwiseOperator{
 	"Exp":     unary(math.Exp),
 	"Sqrt":    unary(math.Sqrt),
 	"Sign":    unary(sign),
+}
+
+// forDays returns the quickest version of an operator for series of whole days.
+func forDays(name string) elementwise {
+	if kernel := vector.Available.Elementwise[name]; kernel != nil {
+		return kernel
+	}
+	return elementwiseOperators[name].apply
 }
 
 func unary(f func(float64) float64) elementwiseOperator {

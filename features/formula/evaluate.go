@@ -70,7 +70,7 @@ func (g *Program) evaluateBatch(s *span, universes []features.Universe, batch []
 		days[k] = Day{Degraded: append(degraded, g.shortcomings(s, d)...), Lacks: g.lacks(s, requests[k])}
 	}
 	for _, c := range g.sections {
-		s.evaluateSection(c, g.needs[c.node], requests)
+		s.sections[c.node] = c.evaluate(s, g.needs[c.node].stretches(requests))
 	}
 	g.final.answer(s, requests)
 	for k, i := range batch {
@@ -80,6 +80,24 @@ func (g *Program) evaluateBatch(s *span, universes []features.Universe, batch []
 		}
 	}
 	return nil
+}
+
+// Prepare works out the cross-sections that a day will need of the days before it, if the panel has those.
+func (g *Program) Prepare(p *panel.Panel, day market.Date) {
+	earlier := p.Calendar().UpTo(day-1, 1)
+	if len(earlier) == 0 {
+		return
+	}
+	days, err := p.DaysWithin(earlier[0], g.Lookback, 1)
+	if err != nil { // the day's own run will report it
+		return
+	}
+	s := g.newSpan(p, days)
+	for _, c := range g.sections {
+		if c.readsOnlyItsDay() {
+			c.evaluate(s, []stretch{{max(0, len(days)-g.needs[c.node].far), len(days)}})
+		}
+	}
 }
 
 func checkTraded(u features.Universe, bars *panel.Bars) error {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/dailyalpha/dailyalpha/features/formula/rolling"
+	"github.com/dailyalpha/dailyalpha/features/formula/vector"
 )
 
 // negligibleWeight is where EMA's window ends, relative to today's weight: well below what a float32 can show.
@@ -23,6 +24,7 @@ type movingOperator struct {
 	series    int // how many it takes, if more than one
 	upTo      int // the most, if that can vary
 	timed     bool
+	sorts     bool
 	parameter parameter
 }
 
@@ -33,7 +35,7 @@ var movingOperators = map[string]movingOperator{
 	"Max": {of: rolling.Max}, "Min": {of: rolling.Min},
 	"IdxMax": {of: rolling.IdxMax, timed: true}, "IdxMin": {of: rolling.IdxMin, timed: true},
 	"Rank":     {of: rolling.Rank, timed: true},
-	"Quantile": {of: rolling.Quantile, parameter: quantile}, "Med": {of: rolling.Quantile},
+	"Quantile": {of: rolling.Quantile, sorts: true, parameter: quantile}, "Med": {of: rolling.Quantile, sorts: true},
 	"Slope": {of: rolling.Slope, timed: true}, "Rsquare": {of: rolling.Rsquare, timed: true}, "Resi": {of: rolling.Resi, timed: true},
 	"Corr": {of: rolling.Corr, series: 2}, "Cov": {of: rolling.Cov, series: 2},
 	"WMA": {of: rolling.WMA, timed: true}, "EMA": {of: rolling.WeightedMean},
@@ -58,7 +60,10 @@ func (c call) moving(op movingOperator) (*node, error) {
 	if err := c.takes(least, most); err != nil {
 		return nil, err
 	}
-	s := &rolling.Statistic{Of: op.of, Empty: math.NaN()}
+	s := &rolling.Statistic{Of: op.of, Empty: math.NaN(), Sorts: op.sorts}
+	if series <= 2 {
+		s.Kernel = vector.Available.Moving[c.name]
+	}
 	var mark func(age float64) float64
 	var err error
 	if c.name == "EMA" {

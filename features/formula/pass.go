@@ -10,45 +10,71 @@ import (
 	"github.com/dailyalpha/dailyalpha/market"
 )
 
-// tileStocks is how many neighbouring stocks a worker takes at a time; their bars share cache lines.
-const tileStocks = 32
+// stocksAtATime is how many neighbouring stocks a worker takes; their bars share cache lines.
+const stocksAtATime = 128
 
-// pass evaluates outputs stock by stock. Its leaves are fields, constants and finished cross-sections.
+// pass evaluates outputs for tiles of stocks. Its leaves are fields, constants and finished cross-sections.
 type pass struct {
 	steps   []step // in the order of evaluation
 	reaches []reach
 	far     int
-	outputs []slot
+	buffers int // how many series are in use at once, at most
+	columns int
 }
 
 type step struct {
 	*node
-	args  []int // their steps
-	reach int   // an index into reaches
+	buffer  int
+	args    []int // their buffers
+	reach   int   // an index into reaches
+	outputs []slot
 }
 
-type slot struct{ step, ago int }
+type slot struct{ column, ago int }
 
 func newPass(nodes []*node, outputs []Output) *pass {
-	p, needed, stepOf := &pass{}, needsOf(nodes, outputs, false), map[*node]int{}
+	p, needed, stepOf := &pass{columns: len(outputs)}, needsOf(nodes, outputs, false), map[*node]int{}
 	for _, n := range nodes {
-		r, found := needed[n]
-		if !found {
-			continue
+		if r, found := needed[n]; found {
+			p.reaches, p.far = appendNew(p.reaches, r), max(p.far, r.far)
+			stepOf[n], p.steps = len(p.steps), append(p.steps, step{node: n, reach: slices.Index(p.reaches, r)})
 		}
-		p.reaches, p.far = appendNew(p.reaches, r), max(p.far, r.far)
-		s := step{node: n, reach: slices.Index(p.reaches, r)}
-		if n.across == nil {
-			for _, arg := range n.args {
-				s.args = append(s.args, stepOf[arg])
+	}
+	for column, output := range outputs {
+		s := &p.steps[stepOf[output.Formula.node]]
+		s.outputs = append(s.outputs, slot{column, output.Ago})
+	}
+	p.shareBuffers()
+	return p
+}
+
+// shareBuffers hands a step's buffer on once its last reader is done, so that the work stays in the cache.
+// A constant keeps its own. It goes backwards, where the last reader comes first.
+func (p *pass) shareBuffers() {
+	var free []int
+	held := map[*node]int{}
+	bufferOf := func(n *node) int {
+		if buffer, found := held[n]; found {
+			return buffer
+		}
+		if last := len(free) - 1; last >= 0 && !n.isConstant() {
+			held[n], free = free[last], free[:last]
+		} else {
+			held[n], p.buffers = p.buffers, p.buffers+1
+		}
+		return held[n]
+	}
+	for i := range slices.Backward(p.steps) {
+		s := &p.steps[i]
+		if s.buffer = bufferOf(s.node); s.across == nil {
+			for _, arg := range s.node.args {
+				s.args = append(s.args, bufferOf(arg))
 			}
 		}
-		stepOf[n], p.steps = len(p.steps), append(p.steps, s)
+		if !s.isConstant() {
+			free = append(free, s.buffer)
+		}
 	}
-	for _, output := range outputs {
-		p.outputs = append(p.outputs, slot{stepOf[output.Formula.node], output.Ago})
-	}
-	return p
 }
 
 // request asks for the outputs of some stocks that traded on a day.
@@ -61,25 +87,46 @@ type request struct {
 // answer fills in requests, which are in order of day.
 func (p *pass) answer(s *span, requests []request) {
 	var symbols []market.Symbol
-	for i := range requests {
-		r := &requests[i]
-		values := make([]float64, len(p.outputs)*len(r.symbols))
-		r.columns = make([][]float64, len(p.outputs))
-		for c := range r.columns {
-			r.columns[c] = values[c*len(r.symbols):][:len(r.symbols):len(r.symbols)]
-		}
+	for _, r := range requests {
 		symbols = union(symbols, r.symbols)
 	}
-	tiles := slices.Collect(slices.Chunk(symbols, tileStocks))
-	var taken atomic.Int64
-	parallel.Do(min(len(tiles), runtime.GOMAXPROCS(0)), func(int) {
-		w := newWorker(p, s, requests)
-		for i := int(taken.Add(1)) - 1; i < len(tiles); i = int(taken.Add(1)) - 1 {
-			for _, symbol := range tiles[i] {
-				w.evaluateStock(symbol)
-			}
+	parallel.Do(len(requests), func(i int) {
+		r := &requests[i]
+		values := make([]float64, p.columns*len(r.symbols))
+		for c := range p.columns {
+			r.columns = append(r.columns, values[c*len(r.symbols):][:len(r.symbols):len(r.symbols)])
 		}
 	})
+	stretches := make([][]stretch, len(p.reaches))
+	for i, r := range p.reaches {
+		stretches[i] = r.stretches(requests)
+	}
+	shares := slices.Collect(slices.Chunk(symbols, stocksAtATime))
+	var taken atomic.Int64
+	parallel.Do(min(len(shares), runtime.GOMAXPROCS(0)), func(int) {
+		w := newWorker(p, s, requests, stretches)
+		for i := int(taken.Add(1)) - 1; i < len(shares); i = int(taken.Add(1)) - 1 {
+			w.take(shares[i])
+		}
+		w.finish()
+	})
+}
+
+// stretch is consecutive days, from one up to another.
+type stretch struct{ from, end int }
+
+// stretches returns the days that a reach covers from the requests' days.
+func (r reach) stretches(requests []request) (all []stretch) {
+	for _, request := range requests {
+		switch s, last := (stretch{max(0, request.day-r.far), request.day - r.near + 1}), len(all)-1; {
+		case s.end <= s.from:
+		case last >= 0 && s.from <= all[last].end:
+			all[last].end = s.end
+		default:
+			all = append(all, s)
+		}
+	}
+	return all
 }
 
 // union adds sorted symbols to sorted symbols.

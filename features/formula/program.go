@@ -28,15 +28,10 @@ type Program struct {
 	outputs  []Output
 	needs    needs
 	final    *pass
-	sections []section // inner ones first
-	sources  []*node   // the nodes that read data
-	readBy   [][]*node // for each output, its sources
-}
-
-// section is a cross-sectional node and the pass that evaluates its arguments.
-type section struct {
-	node *node
-	pass *pass
+	sections []*section // inner ones first
+	fields   []*node    // those that read a column of the bars
+	sources  []*node    // the nodes that read data
+	readBy   [][]*node  // for each output, its sources
 }
 
 // Program returns the program that gives these outputs, whose formulas come from this compiler.
@@ -56,8 +51,11 @@ func (c *Compiler) Program(outputs []Output) *Program {
 		if schema := n.dataset(); schema != nil {
 			g.Inputs, g.sources, sources[n.id] = appendNew(g.Inputs, schema), append(g.sources, n), append(sources[n.id], n)
 		}
+		if n.field != noField && n.field != daysListedField {
+			g.fields = append(g.fields, n)
+		}
 		if n.across != nil {
-			g.sections = append(g.sections, section{n, newPass(c.nodes, arguments)})
+			g.sections = append(g.sections, &section{node: n, pass: newPass(c.nodes, arguments)})
 		}
 	}
 	meaning := fmt.Append(nil, Version)

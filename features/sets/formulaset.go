@@ -12,6 +12,7 @@ import (
 	"github.com/dailyalpha/dailyalpha/features/formula/setfile"
 	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/features/styles"
+	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 )
 
@@ -59,6 +60,9 @@ func newFormulaSet(d *setfile.Definition) *formulaSet {
 
 // Describe implements features.Set.
 func (s *formulaSet) Describe() features.Description { return s.description }
+
+// Prepare implements features.Preparer.
+func (s *formulaSet) Prepare(p *panel.Panel, day market.Date) { s.Program.Prepare(p, day) }
 
 // Compute implements features.Set.
 func (s *formulaSet) Compute(p *panel.Panel, universes []features.Universe) ([]features.Values, error) {

@@ -2,8 +2,8 @@ package rolling
 
 import "math"
 
-// flatDeviation is the deviation up to which Qlib takes a series for flat, and gives no correlation or R².
-const flatDeviation = 2e-5
+// FlatDeviation is the deviation up to which Qlib takes a series for flat, and gives no correlation or R².
+const FlatDeviation = 2e-5
 
 // Count returns the number of values.
 func Count(w *Window) float64 { return float64(len(w.Series[0])) }
@@ -36,14 +36,15 @@ func mean(x []float64) float64 {
 }
 
 // Var returns the sample variance (n − 1): exactly 0 for a flat window, and NaN for one value.
-func Var(w *Window) float64 {
+func Var(w *Window) float64 { return variance(w.Series[0]) }
+
+func variance(x []float64) float64 {
 	// Measured from one of the values, the squares cancel little, so one pass is accurate.
-	x := w.Series[0]
 	n, origin := float64(len(x)), x[len(x)-1]
 	var sumA, sumB, squaresA, squaresB float64
 	for ; len(x) >= 2; x = x[2:] { // an odd one left over is the origin
 		a, b := x[0]-origin, x[1]-origin
-		sumA, sumB, squaresA, squaresB = sumA+a, sumB+b, squaresA+a*a, squaresB+b*b
+		sumA, sumB, squaresA, squaresB = sumA+a, sumB+b, squaresA+float64(a*a), squaresB+float64(b*b)
 	}
 	total := sumA + sumB
 	return (squaresA + squaresB - total*total/n) / (n - 1)
@@ -66,8 +67,8 @@ func centralMoments(x []float64) (n, second, third, fourth float64) {
 	n, centre := float64(len(x)), mean(x)
 	for _, value := range x {
 		gap := value - centre
-		square := gap * gap
-		second, third, fourth = second+square, third+square*gap, fourth+square*square
+		square := float64(gap * gap)
+		second, third, fourth = second+square, third+float64(square*gap), fourth+float64(square*square)
 	}
 	return n, second / n, third / n, fourth / n
 }

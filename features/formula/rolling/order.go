@@ -63,11 +63,18 @@ func oneIf(holds bool) int {
 // Quantile returns the Param quantile, interpolated linearly between the two nearest values.
 func Quantile(w *Window) float64 {
 	sorted := w.sort()
-	place := w.Param * float64(len(sorted)-1)
-	below := int(place)
-	low, high := sorted[below], sorted[min(below+1, len(sorted)-1)]
-	return low + (high-low)*(place-float64(below))
+	below, above, share := neighbours(w.Param, len(sorted))
+	return between(sorted[below], sorted[above], share)
 }
+
+// neighbours returns the places of the two values nearest a quantile of so many, and the share of the way between them.
+func neighbours(quantile float64, count int) (below, above int, share float64) {
+	place := float64(quantile * float64(count-1))
+	below = int(place)
+	return below, min(below+1, count-1), place - float64(below)
+}
+
+func between(low, high, share float64) float64 { return low + float64((high-low)*share) }
 
 // sort returns the window's values in order. It updates the last window's where that saves work; unlike a running
 // sum, the result is exact.

@@ -2,7 +2,8 @@ package rolling
 
 import (
 	"math"
-	"slices"
+
+	"github.com/dailyalpha/dailyalpha/features/formula/vector"
 )
 
 // scatter describes pairs by their sums of squares and products about their means.
@@ -17,14 +18,14 @@ func scatterOf(x, y []float64) scatter {
 	var sumX, sumY, xx, xy, yy float64
 	for i, value := range x {
 		a, b := value-originX, y[i]-originY
-		sumX, sumY, xx, xy, yy = sumX+a, sumY+b, xx+a*a, xy+a*b, yy+b*b
+		sumX, sumY, xx, xy, yy = sumX+a, sumY+b, xx+float64(a*a), xy+float64(a*b), yy+float64(b*b)
 	}
 	meanX, meanY := sumX/n, sumY/n
-	return scatter{n, xx - sumX*meanX, xy - sumX*meanY, yy - sumY*meanY, -meanX, -meanY}
+	return scatter{n, xx - float64(sumX*meanX), xy - float64(sumX*meanY), yy - float64(sumY*meanY), -meanX, -meanY}
 }
 
 func (s scatter) correlation() float64 {
-	if min(s.xx, s.yy) <= flatDeviation*flatDeviation*(s.n-1) {
+	if min(s.xx, s.yy) <= FlatDeviation*FlatDeviation*(s.n-1) {
 		return math.NaN()
 	}
 	return s.xy / math.Sqrt(s.xx*s.yy)
@@ -44,17 +45,22 @@ func Corr(w *Window) float64 {
 		return s.correlation()
 	}
 	for _, x := range w.given[:2] {
-		if isFlat(x[w.today+1-w.Days : w.today+1]) {
+		if w.isFlat(x) {
 			return math.NaN()
 		}
 	}
 	return s.xy / math.Sqrt(s.xx*s.yy)
 }
 
-// isFlat passes over missing values. There must be at least one other.
-func isFlat(x []float64) bool {
-	present := slices.DeleteFunc(slices.Clone(x), func(value float64) bool { return math.IsNaN(value * 0) })
-	return Std(&Window{Series: [][]float64{present}}) <= flatDeviation
+// isFlat judges the window of a series as given, passing over its missing values. There must be at least one other.
+func (w *Window) isFlat(x []float64) bool {
+	w.present = w.present[:0]
+	for d := w.today + 1 - w.Days; d <= w.today; d++ {
+		if value := x[d*vector.Lanes]; isFinite(value) {
+			w.present = append(w.present, value)
+		}
+	}
+	return math.Sqrt(variance(w.present)) <= FlatDeviation
 }
 
 // Slope returns the change a day of the least-squares line through the values, or NaN for one. It takes Time marks.
@@ -75,7 +81,7 @@ func Resi(w *Window) float64 {
 		return math.NaN()
 	}
 	s := scatterOf(w.Marks, w.Series[0])
-	return s.lastY - s.xy/s.xx*s.lastX
+	return s.lastY - float64(s.xy/s.xx*s.lastX)
 }
 
 func (w *Window) hasToday() bool { return w.Marks[len(w.Marks)-1] == 0 }

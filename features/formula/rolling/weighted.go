@@ -2,8 +2,8 @@ package rolling
 
 import "math"
 
-// collinear is the share of a regressor's variance below which what the earlier ones leave of it is rounding error.
-const collinear = 1e-10
+// Collinear is the share of a regressor's variance below which what the earlier ones leave of it is rounding error.
+const Collinear = 1e-10
 
 // WMA is Qlib's: the weights rise in a line from the window's oldest day and sum to 1, and the weighted sum is
 // then divided by the number of values. It takes Time marks.
@@ -22,7 +22,7 @@ func weightedMean(x, weights []float64) float64 {
 	origin := x[len(x)-1]
 	var a, b, weightA, weightB float64
 	for ; len(x) >= 2 && len(weights) >= 2; x, weights = x[2:], weights[2:] {
-		a, b = a+weights[0]*(x[0]-origin), b+weights[1]*(x[1]-origin)
+		a, b = a+float64(weights[0]*(x[0]-origin)), b+float64(weights[1]*(x[1]-origin))
 		weightA, weightB = weightA+weights[0], weightB+weights[1]
 	}
 	return origin + (a+b)/(weightA+weightB+sum(weights)) // an odd one left over is the origin
@@ -42,11 +42,11 @@ func (w *Window) covariance(i, j int, centreI, centreJ float64) float64 {
 	weights, x, y := w.Marks, w.Series[i], w.Series[j]
 	var a, b float64
 	for ; len(weights) >= 2 && len(x) >= 2 && len(y) >= 2; weights, x, y = weights[2:], x[2:], y[2:] {
-		a += weights[0] * (x[0] - centreI) * (y[0] - centreJ)
-		b += weights[1] * (x[1] - centreI) * (y[1] - centreJ)
+		a += float64(weights[0] * (x[0] - centreI) * (y[0] - centreJ))
+		b += float64(weights[1] * (x[1] - centreI) * (y[1] - centreJ))
 	}
 	if len(weights) == 1 {
-		a += weights[0] * (x[0] - centreI) * (y[0] - centreJ)
+		a += float64(weights[0] * (x[0] - centreI) * (y[0] - centreJ))
 	}
 	return a + b
 }
@@ -74,7 +74,7 @@ func regress(w *Window) fit {
 	}
 	// Eliminating the regressors one by one leaves the residuals' sum of squares in the corner.
 	for pivot := k - 1; pivot > 0; pivot-- {
-		if sums[pivot][pivot] <= collinear*own[pivot] {
+		if sums[pivot][pivot] <= Collinear*own[pivot] {
 			return none
 		}
 		for i := range pivot {
@@ -84,7 +84,7 @@ func regress(w *Window) fit {
 		}
 	}
 	slope := sums[1][0] / sums[1][1]
-	return fit{means[0] - slope*means[1], slope, max(0, sums[0][0]) / sum(w.Marks)}
+	return fit{means[0] - float64(slope*means[1]), slope, max(0, sums[0][0]) / sum(w.Marks)}
 }
 
 // Beta returns the slope of the first series on the second, with the marks as weights.
