@@ -100,9 +100,6 @@ func (a *app) backtest(cmd *cobra.Command, f backtestFlags) (*backtest.Result, e
 	if err != nil {
 		return nil, err
 	}
-	for i := range set.Days { // the voters' own scores are several times the memory of the vote
-		set.Days[i].Models = nil
-	}
 	bar := newProgress("backtesting")
 	defer bar.clear()
 	return backtest.Backtest{

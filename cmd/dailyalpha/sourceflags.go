@@ -28,5 +28,5 @@ func (a *app) loadScores(cmd *cobra.Command, f sourceFlags) (*scores.Set, error)
 	defer bar.clear()
 	return scores.Loader{
 		Workspace: a.workspace, Settings: a.settings, Start: a.setup, From: f.from, To: f.to, Every: f.every, Progress: bar.report,
-	}.Load(cmd.Context(), f.Source)
+	}.Open(cmd.Context(), f.Source)
 }

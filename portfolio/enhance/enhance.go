@@ -27,11 +27,7 @@ func (Strategy) Needs() portfolio.Needs {
 }
 
 // Prepare lets a walk through the history share the risk model's work between months. It changes no plan.
-func (s Strategy) Prepare(p *panel.Panel, month market.Calendar) {
-	if len(month) > 0 {
-		s.Risk.Prepare(p, month[0])
-	}
-}
+func (s Strategy) Prepare(p *panel.Panel, from, to market.Date) { s.Risk.Prepare(p, from, to) }
 
 // Plan names the stocks whose weights change.
 func (s Strategy) Plan(d portfolio.Day) (portfolio.Plan, error) {

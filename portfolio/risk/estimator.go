@@ -81,13 +81,13 @@ func (e *Estimator) On(p *panel.Panel, day market.Date, symbols []market.Symbol)
 	return m, nil
 }
 
-// Prepare works out the exposures at the end of a day's month, and at all later month ends that the panel has bars for,
-// which share some of the work. Each rests only on its own past, so no model changes.
-func (e *Estimator) Prepare(p *panel.Panel, day market.Date) {
+// Prepare works out the exposures at the month ends between two dates that the panel has bars for, unless it has the
+// first of them. They share most of the work. Each rests only on its own past, so no model changes.
+func (e *Estimator) Prepare(p *panel.Panel, from, to market.Date) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	var ends market.Calendar
-	for _, later := range p.Calendar().Between(day, market.MaxDate) {
+	for _, later := range p.Calendar().Between(from, to) {
 		if len(p.Bars(later).Symbols) > 0 && endsMonth(p, later) {
 			ends = append(ends, later)
 		}

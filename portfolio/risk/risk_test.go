@@ -70,7 +70,7 @@ func TestAModelDependsNeitherOnLaterDataNorOnEarlierModels(t *testing.T) {
 	whole, walker := until(days[329]), new(Estimator)
 	for _, d := range []int{200, 329, 290, 303} {
 		modelOn(walker, whole, days[d])
-		walker.Prepare(whole, days[d])
+		walker.Prepare(whole, days[d], market.MaxDate)
 	}
 	if !reflect.DeepEqual(modelOn(walker, whole, days[305]), modelOn(new(Estimator), until(days[305]), days[305])) {
 		t.Error("the models differ")

@@ -76,6 +76,16 @@ func (s *section) style(name string) []float64 {
 	return nil
 }
 
+// find sets the row of each of some ascending symbols, or −1 for one that the section lacks.
+func (s *section) find(rows []int, symbols []market.Symbol) {
+	row := 0
+	for i, symbol := range symbols {
+		if rows[i] = -1; panel.Seek(s.symbols, &row, symbol) {
+			rows[i] = row
+		}
+	}
+}
+
 // classify returns the stocks' industries on a date, in alphabetical order, and each stock's place among them.
 func classify(p *panel.Panel, date market.Date, symbols []market.Symbol) (names []string, places []int) {
 	own := make([]string, len(symbols))
@@ -101,16 +111,20 @@ func expose(p *panel.Panel, day market.Date, symbols []market.Symbol, sections [
 	for k := range m.Exposures {
 		m.Exposures[k] = make([]float64, len(symbols))
 	}
-	found := make([]bool, len(symbols))
+	found, rows := make([]bool, len(symbols)), make([]int, len(symbols))
 	for _, s := range slices.Backward(sections) {
-		row := 0
-		for i, symbol := range symbols {
-			if found[i] || !panel.Seek(s.symbols, &row, symbol) {
+		s.find(rows, symbols)
+		columns := make([][]float64, len(m.Styles))
+		for k, name := range m.Styles {
+			columns[k] = s.style(name)
+		}
+		for i, row := range rows {
+			if found[i] || row < 0 {
 				continue
 			}
 			found[i] = true
-			for k, name := range m.Styles {
-				if column := s.style(name); column != nil {
+			for k, column := range columns {
+				if column != nil {
 					m.Exposures[k][i] = column[row]
 				}
 			}

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/market"
 )
 
@@ -53,12 +52,16 @@ func band(sizes []float64, i int) int {
 	return int(min(max(2*sizes[i]+sizeBands/2, 0), sizeBands-1))
 }
 
+// tallies finds the stocks' rows once for each month, whose regressions share a section.
 func tallies(symbols []market.Symbol, history []*regression) []tally {
-	sums := make([]tally, len(symbols))
+	sums, rows := make([]tally, len(symbols)), make([]int, len(symbols))
 	for d, weight := range decay(len(history), specificHalfLife) {
-		r, row := history[d], 0
-		for i, symbol := range symbols {
-			if panel.Seek(r.section.symbols, &row, symbol) && !math.IsNaN(r.residuals[row]) {
+		r := history[d]
+		if d == 0 || r.section != history[d-1].section {
+			r.section.find(rows, symbols)
+		}
+		for i, row := range rows {
+			if row >= 0 && !math.IsNaN(r.residuals[row]) {
 				sums[i].add(tally{weight * r.residuals[row] * r.residuals[row], weight})
 			}
 		}

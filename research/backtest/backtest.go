@@ -28,12 +28,12 @@ type Backtest struct {
 	Progress     func(done, total int) // may be nil
 }
 
-// preparer is a strategy that works faster if it is told of each month beforehand, with preparedDays more loaded.
+// preparer is a strategy that works faster if it is told each month of the dates to come, with preparedDays more loaded.
 type preparer interface {
-	Prepare(p *panel.Panel, month market.Calendar)
+	Prepare(p *panel.Panel, from, to market.Date)
 }
 
-const preparedDays = 125
+const preparedDays = 250
 
 // pass is a backtest under way.
 type pass struct {
@@ -43,7 +43,8 @@ type pass struct {
 	universe   features.Universe     // at the last close
 	average    []float64             // the universe's mean return on each of the dates
 	dates      market.Calendar       // on which orders could be filled
-	pending    []scores.Day
+	pending    []scores.Day          // read, and not yet reached
+	readTo     market.Date
 	leftOut    scores.Tally
 	caveats    caveats
 }
@@ -54,7 +55,7 @@ func (b Backtest) Run(ctx context.Context, history *service.History) (*Result, e
 	if err != nil {
 		return nil, err
 	}
-	s := &pass{Backtest: b, yardsticks: map[string]*yardstick{}, pending: b.Scores.Days, leftOut: slices.Clone(b.Scores.LeftOut)}
+	s := &pass{Backtest: b, yardsticks: map[string]*yardstick{}, leftOut: slices.Clone(b.Scores.LeftOut)}
 	reach := service.Reach{Back: benchmark.Lookback, Ahead: 1, Inputs: slices.Clone(yardstickInputs)}
 	var preparers []preparer
 	for _, v := range b.Variants {
@@ -66,11 +67,14 @@ func (b Backtest) Run(ctx context.Context, history *service.History) (*Result, e
 			preparers, reach.Ahead = append(preparers, one), preparedDays
 		}
 	}
-	from, lastScored := s.pending[0].Date, s.pending[len(s.pending)-1].Date
+	scored := b.Scores.Dates()
+	from, lastScored := scored[0], scored[len(scored)-1]
 	to := min(last, cmp.Or(b.To, lastScored+panel.QuorumDays))
 	err = history.Walk(ctx, from, to, reach, func(days market.Calendar) error {
 		for _, one := range preparers {
-			one.Prepare(history.Panel, days)
+			if len(days) > 0 {
+				one.Prepare(history.Panel, days[0], to)
+			}
 		}
 		for _, day := range days {
 			if b.To == 0 && day > lastScored {
@@ -78,6 +82,9 @@ func (b Backtest) Run(ctx context.Context, history *service.History) (*Result, e
 			}
 			if day > to {
 				break
+			}
+			if err := s.readScores(ctx, day.MonthEnd()); err != nil {
+				return err
 			}
 			if err := cmp.Or(ctx.Err(), s.step(history.Panel, day, day == to)); err != nil {
 				return err
@@ -89,6 +96,9 @@ func (b Backtest) Run(ctx context.Context, history *service.History) (*Result, e
 		return nil
 	})
 	if err != nil {
+		return nil, err
+	}
+	if err := s.readScores(ctx, market.MaxDate); err != nil {
 		return nil, err
 	}
 	s.scoresOn(market.MaxDate)
@@ -147,30 +157,4 @@ func (s *pass) measure(p *panel.Panel, previous, day market.Date) error {
 		y.measure(p, previous, day)
 	}
 	return nil
-}
-
-// scoresOn returns a day's scores, if it has any, and counts those that were passed over.
-func (s *pass) scoresOn(day market.Date) (found scores.Day) {
-	for ; len(s.pending) > 0 && s.pending[0].Date <= day; s.pending = s.pending[1:] {
-		if next := s.pending[0]; next.Date == day {
-			found = next
-		} else {
-			s.leftOut.Add("no_bars", fmt.Sprintf("the date has no bars, first %s", next.Date), len(next.Symbols))
-		}
-	}
-	return found
-}
-
-func (s *pass) inUniverse(day scores.Day) scores.Day {
-	if slices.Equal(day.Symbols, s.universe.Symbols) {
-		return day
-	}
-	kept, cursor := scores.Day{Symbols: make([]market.Symbol, 0, len(day.Symbols)), Scores: make([]float64, 0, len(day.Symbols))}, 0
-	for i, symbol := range day.Symbols {
-		if panel.Seek(s.universe.Symbols, &cursor, symbol) {
-			kept.Symbols, kept.Scores = append(kept.Symbols, symbol), append(kept.Scores, day.Scores[i])
-		}
-	}
-	s.leftOut.Add("outside_universe", "the stock did not trade, or the universe setting leaves it out", len(day.Symbols)-len(kept.Symbols))
-	return kept
 }

@@ -23,7 +23,7 @@ func (r *Result) Daily() *dataset.Table {
 		table.Extend(fmt.Sprint("return_", g+1)).Numbers = t.each(func(m *measure) float64 { return m.groups[g] })
 	}
 	for g := range r.Groups {
-		table.Extend(fmt.Sprint("turnover_", g+1)).Numbers = t.turnover(func(*measure) int { return g })
+		table.Extend(fmt.Sprint("turnover_", g+1)).Numbers = t.groupTurnover(g)
 	}
 	return table
 }

@@ -37,8 +37,8 @@ type Options struct {
 
 // Check refuses options that no scores could meet, so that it can be asked before they are loaded.
 func (o Options) Check() error {
-	if o.Groups < 2 || o.Groups > 20 {
-		return fmt.Errorf("--groups is %d, and must be from 2 to 20", o.Groups)
+	if o.Groups < 2 || o.Groups > maxGroups {
+		return fmt.Errorf("--groups is %d, and must be from 2 to %d", o.Groups, maxGroups)
 	}
 	if o.Brief && o.Styles {
 		return errors.New("--brief leaves out the styles; give --brief or --styles")
@@ -68,18 +68,21 @@ func Run(ctx context.Context, history *service.History, set *scores.Set, o Optio
 	if _, e.lastBar, err = e.history.Span(); err != nil {
 		return nil, err
 	}
-	for rest := set.Days; len(rest) > 0; {
-		n := slices.IndexFunc(rest, func(d scores.Day) bool { return d.Date > rest[0].Date+stretch })
-		if n < 0 {
-			n = len(rest)
-		} else {
-			history.ReadAhead(rest[n].Date, min(rest[n].Date+stretch, rest[len(rest)-1].Date))
+	dates := set.Dates()
+	for rest := dates; len(rest) > 0; {
+		n := len(rest.Between(0, rest[0]+stretch))
+		if n < len(rest) {
+			history.ReadAhead(rest[n], min(rest[n]+stretch, rest[len(rest)-1]))
 		}
-		if err := cmp.Or(ctx.Err(), e.addStretch(ctx, rest[:n])); err != nil {
+		given, err := set.Read(ctx, rest[0], rest[n-1])
+		if err != nil {
+			return nil, err
+		}
+		if err := cmp.Or(ctx.Err(), e.addStretch(ctx, given)); err != nil {
 			return nil, err
 		}
 		if rest = rest[n:]; o.Progress != nil {
-			o.Progress(len(set.Days)-len(rest), len(set.Days))
+			o.Progress(len(dates)-len(rest), len(dates))
 		}
 	}
 	if len(e.days) == 0 {

@@ -35,7 +35,7 @@ func TestEachDayAgreesWithPlainArithmetic(t *testing.T) {
 			_, _, soon := d.plain(day, label.Label{Horizon: 3})
 			ics, decayed = append(ics, crosssection.Spearman(own, labels)), append(decayed, crosssection.Spearman(own, soon))
 			if m, place := r.track.measures[i], crosssection.Places(own); !near(m.mean, crosssection.Mean(earned)) ||
-				!near(m.groups[0], meanOfBest(earned, place, len(m.members[0]))) || math.Abs(float64(len(m.members[0]))-float64(m.stocks)/5) > 1 {
+				!near(m.groups[0], meanOfBest(earned, place, m.sizes[0])) || math.Abs(float64(m.sizes[0])-float64(m.stocks)/5) > 1 {
 				t.Fatalf("%s on %s: %+v", l.Name, day.Date, m)
 			}
 			if basket, err := benchmark.CSI300.Members(d.panel, day.Date); err == nil {

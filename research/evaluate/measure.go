@@ -6,10 +6,12 @@ import (
 
 	"github.com/dailyalpha/dailyalpha/crosssection"
 	"github.com/dailyalpha/dailyalpha/features"
+	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/market"
 )
 
 const (
+	maxGroups = 20
 	// twentieths is the number of groups whose first is the top 5%.
 	twentieths = 20
 	// scoreMADs is where scores are clipped before a regression, as factors are.
@@ -36,11 +38,13 @@ func (s sample) among(places []int) sample {
 type measure struct {
 	stocks         int
 	ic             float64
-	mean, top5     float64   // returns of all the stocks, and of the top 5%
-	groups         []float64 // each group's mean return, or NaN if ties have left it empty
-	members        [][]market.Symbol
-	top            int     // the first group that is not empty
-	slope, slopesT float64 // of the regression test, or NaN
+	mean, top5     float64         // returns of all the stocks, and of the top 5%
+	groups         []float64       // each group's mean return, or NaN if ties have left it empty
+	symbols        []market.Symbol // the sample's, which its other measures share
+	groupOf        []uint8         // for each of them
+	sizes          []int           // of the groups
+	top            int             // the first group that is not empty
+	slope, slopesT float64         // of the regression test, or NaN
 }
 
 // measure returns the result of scores' ranks, or nil if they are too few or all equal.
@@ -49,23 +53,53 @@ func (s sample) measure(ranks []float64, groups int) *measure {
 		return nil
 	}
 	m := &measure{stocks: len(ranks), ic: correlation(ranks, s.labelRanks), mean: crosssection.Mean(s.returns), slope: math.NaN(), slopesT: math.NaN()}
-	m.groups, m.members = make([]float64, groups), make([][]market.Symbol, groups)
-	for g := range m.members {
-		m.members[g] = make([]market.Symbol, 0, len(ranks)/groups+2)
-	}
+	m.symbols, m.groupOf, m.groups, m.sizes = s.symbols, make([]uint8, len(ranks)), make([]float64, groups), make([]int, groups)
 	var sums, counts [twentieths]float64
 	for i, lower := range countsBelow(ranks) {
 		g, twentieth := groupOf(lower, len(ranks), groups), groupOf(lower, len(ranks), twentieths)
-		m.groups[g], m.members[g] = m.groups[g]+s.returns[i], append(m.members[g], s.symbols[i])
+		m.groupOf[i], m.groups[g], m.sizes[g] = uint8(g), m.groups[g]+s.returns[i], m.sizes[g]+1
 		sums[twentieth], counts[twentieth] = sums[twentieth]+s.returns[i], counts[twentieth]+1
 	}
-	for g, members := range m.members {
-		m.groups[g] /= float64(len(members))
+	for g, size := range m.sizes {
+		m.groups[g] /= float64(size)
 	}
-	m.top = slices.IndexFunc(m.members, func(members []market.Symbol) bool { return len(members) > 0 })
+	m.top = slices.IndexFunc(m.sizes, func(size int) bool { return size > 0 })
 	best := slices.IndexFunc(counts[:], func(count float64) bool { return count > 0 })
 	m.top5 = sums[best] / counts[best]
 	return m
+}
+
+// turnover is the share of each group's stocks, and of the top group's, that were not in it one rebalance earlier.
+type turnover struct {
+	groups []float64
+	top    float64
+}
+
+// turnoverSince is NaN throughout if there is no earlier measure.
+func (m *measure) turnoverSince(earlier *measure) turnover {
+	t := turnover{slices.Repeat([]float64{math.NaN()}, len(m.groups)), math.NaN()}
+	if earlier == nil {
+		return t
+	}
+	var stayed [maxGroups]int
+	stayedOnTop, row := 0, 0
+	for i, symbol := range m.symbols {
+		if !panel.Seek(earlier.symbols, &row, symbol) {
+			continue
+		}
+		now, before := int(m.groupOf[i]), int(earlier.groupOf[row])
+		if now == before {
+			stayed[now]++
+		}
+		if now == m.top && before == earlier.top {
+			stayedOnTop++
+		}
+	}
+	for g, size := range m.sizes {
+		t.groups[g] = float64(size-stayed[g]) / float64(size)
+	}
+	t.top = float64(m.sizes[m.top]-stayedOnTop) / float64(m.sizes[m.top])
+	return t
 }
 
 // countsBelow returns, from ranks with ties averaged, how many values are lower than each.

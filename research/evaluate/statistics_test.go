@@ -77,3 +77,11 @@ func TestEqualScoresShareAGroupWhateverTheirSymbols(t *testing.T) {
 		t.Errorf("with ties: %+v", m)
 	}
 }
+
+func TestTurnoverFollowsTheTopGroupWhereverTiesPutIt(t *testing.T) {
+	earlier := &measure{symbols: []market.Symbol{1, 2, 3, 4, 5}, groupOf: []uint8{1, 1, 2, 2, 2}, top: 1}
+	now := &measure{symbols: []market.Symbol{1, 2, 4, 5, 6, 7}, groupOf: []uint8{0, 1, 2, 1, 0, 2}, sizes: []int{2, 2, 2}, groups: make([]float64, 3)}
+	if got := now.turnoverSince(earlier); !slices.Equal(got.groups, []float64{1, 0.5, 0.5}) || got.top != 0.5 {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -5,19 +5,18 @@ import (
 	"strconv"
 
 	"github.com/dailyalpha/dailyalpha/crosssection"
-	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/research/returns"
 )
 
 // track is one column of scores on one kind of sample, over the days on which it could be measured.
 type track struct {
-	dates    []market.Date
-	held     []holding
-	measures []*measure
-	earlier  []*measure // one rebalance before each, or nil
-	sleeves  int
-	perYear  float64 // holdings, end to end
+	dates     []market.Date
+	held      []holding
+	measures  []*measure
+	turnovers []turnover
+	sleeves   int
+	perYear   float64 // holdings, end to end
 }
 
 func (e *evaluation) track(of func(*day) *measure) track {
@@ -32,7 +31,10 @@ func (e *evaluation) track(of func(*day) *measure) track {
 	}
 	if len(t.dates) > 0 {
 		t.sleeves = sleevesOf(t.held)
-		t.earlier = append(make([]*measure, t.sleeves), t.measures...)[:len(t.measures)]
+		earlier := append(make([]*measure, t.sleeves), t.measures...)
+		for i, m := range t.measures {
+			t.turnovers = append(t.turnovers, m.turnoverSince(earlier[i]))
+		}
 	}
 	return t
 }
@@ -57,16 +59,8 @@ func (t track) groupExcess(g int) []float64 {
 	return t.each(func(m *measure) float64 { return m.groups[g] - m.mean })
 }
 
-// turnover returns for each day the share of a group's stocks that were not in it one rebalance earlier.
-func (t track) turnover(group func(*measure) int) []float64 {
-	shares := make([]float64, len(t.measures))
-	for i, m := range t.measures {
-		if shares[i] = math.NaN(); t.earlier[i] != nil {
-			now, before := m.members[group(m)], t.earlier[i].members[group(t.earlier[i])]
-			shares[i] = float64(len(panel.AbsentFrom(before, now))) / float64(len(now))
-		}
-	}
-	return shares
+func (t track) groupTurnover(g int) []float64 {
+	return mapped(t.turnovers, func(day turnover) float64 { return day.groups[g] })
 }
 
 func (t track) performance(periodic []float64) Performance {
@@ -85,7 +79,7 @@ func (t track) stats() Stats {
 		Top:       t.performance(t.each(func(m *measure) float64 { return m.groups[m.top] })),
 		Excess:    t.performance(t.topExcess()),
 		LongShort: t.performance(t.longShort()),
-		Turnover:  crosssection.Mean(t.turnover(func(m *measure) int { return m.top })),
+		Turnover:  crosssection.Mean(mapped(t.turnovers, func(day turnover) float64 { return day.top })),
 		Regression: Regression{
 			FactorReturn: crosssection.Mean(slopes), T: tValue(slopes, t.held), MeanAbsT: crosssection.Mean(ts), AboveTwo: shareAbove(ts, 2),
 		},
@@ -97,12 +91,12 @@ func (t track) part(name string) Part {
 	for g := range t.measures[0].groups {
 		part.Groups = append(part.Groups, Group{
 			Group: g + 1, Return: t.performance(t.each(func(m *measure) float64 { return m.groups[g] })), Excess: t.performance(t.groupExcess(g)),
-			Turnover: crosssection.Mean(t.turnover(func(*measure) int { return g })),
+			Turnover: crosssection.Mean(t.groupTurnover(g)),
 		})
 	}
 	for _, y := range returns.Years(t.dates) {
 		year := t
-		year.dates, year.held, year.measures, year.earlier = t.dates[y.From:y.To], t.held[y.From:y.To], t.measures[y.From:y.To], t.earlier[y.From:y.To]
+		year.dates, year.held, year.measures, year.turnovers = t.dates[y.From:y.To], t.held[y.From:y.To], t.measures[y.From:y.To], t.turnovers[y.From:y.To]
 		part.Years = append(part.Years, Part{Stats: year.stats(), Name: strconv.Itoa(y.Year)})
 	}
 	return part

@@ -73,13 +73,14 @@ func (e *evaluation) exposures(p *panel.Panel, universes []features.Universe) ([
 
 func (s *section) measureStyles(v view, exposures styles.Day) {
 	s.day.styles = map[string]styleDay{}
-	top := s.day.whole.members[s.day.whole.top]
+	whole := s.day.whole
 	for c, name := range exposures.Names {
-		column, sum, place := features.Pick(exposures.Columns[c], s.used), 0.0, 0
-		for _, symbol := range top {
-			panel.Seek(v.symbols, &place, symbol)
-			sum += column[place]
+		column, sum := features.Pick(exposures.Columns[c], s.used), 0.0
+		for place, group := range whole.groupOf {
+			if int(group) == whole.top {
+				sum += column[place]
+			}
 		}
-		s.day.styles[name] = styleDay{correlation(v.ranks, ranked(column)), sum/float64(len(top)) - crosssection.Mean(column)}
+		s.day.styles[name] = styleDay{correlation(v.ranks, ranked(column)), sum/float64(whole.sizes[whole.top]) - crosssection.Mean(column)}
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/dailyalpha/dailyalpha/crosssection"
 	"github.com/dailyalpha/dailyalpha/features/benchmark"
 	"github.com/dailyalpha/dailyalpha/features/styles"
-	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/research/scores"
 )
 
@@ -24,9 +23,7 @@ func (e *evaluation) result(set *scores.Set) *Result {
 			r.Notes = append(r.Notes, caveat)
 		}
 	}
-	if tied := e.count(func(d *day) bool {
-		return slices.ContainsFunc(d.whole.members, func(members []market.Symbol) bool { return len(members) == 0 })
-	}); tied > 0 {
+	if tied := e.count(func(d *day) bool { return slices.Contains(d.whole.sizes, 0) }); tied > 0 {
 		r.note("on %d days equal scores left some groups empty; the top group is the first that has stocks", tied)
 	}
 	if math.IsNaN(r.T) {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/features/label"
@@ -23,31 +22,6 @@ type Source struct {
 	Column  string // the file's name for score
 }
 
-// Day is one cross-section, known at the day's close. The symbols ascend, the scores are finite, and higher is better.
-type Day struct {
-	Date    market.Date
-	Symbols []market.Symbol
-	Scores  []float64
-	Models  []Model // a signal's voters
-}
-
-// Model is a voter's weight, and its score for each of the day's symbols.
-type Model struct {
-	Name   string
-	Weight float64
-	Scores []float64
-}
-
-// Set is a source's scores over some days.
-type Set struct {
-	Name  string
-	Label string // the name of the label that the scores are meant to predict
-	Days  []Day  // in order of date; at least one, and none is empty
-	// LeftOut counts the source's rows that are not in Days.
-	LeftOut Tally
-	Notes   []string // what a user should know, a line each
-}
-
 // Loader reads scores. It changes nothing in the workspace.
 type Loader struct {
 	Workspace *store.Workspace
@@ -60,8 +34,21 @@ type Loader struct {
 	Progress func(done, total int) // may be nil
 }
 
-// Load returns a source's scores.
+// Load returns a source's scores, with all of them in Days.
 func (l Loader) Load(ctx context.Context, source Source) (*Set, error) {
+	set, err := l.Open(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	if set.Days, err = set.Read(ctx, 0, market.MaxDate); err != nil {
+		return nil, err
+	}
+	set.stored = nil
+	return set, nil
+}
+
+// Open is Load, but leaves a signal's stored finals on disk until they are read, so that memory does not grow with the years.
+func (l Loader) Open(ctx context.Context, source Source) (*Set, error) {
 	set := &Set{Label: label.Return10.Name}
 	var err error
 	switch {
@@ -79,7 +66,7 @@ func (l Loader) Load(ctx context.Context, source Source) (*Set, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case len(set.Days) > 0:
+	case len(set.Dates()) > 0:
 		return set, nil
 	case len(set.LeftOut) > 0:
 		return nil, fmt.Errorf("%s has no scores left: %s", set.Name, set.LeftOut)
@@ -113,22 +100,4 @@ func (l Loader) report(done, total int) {
 	if l.Progress != nil {
 		l.Progress(done, total)
 	}
-}
-
-// add appends a day, less the rows without a finite score.
-func (s *Set) add(date market.Date, symbols []market.Symbol, scores []float64) {
-	day := Day{Date: date, Symbols: make([]market.Symbol, 0, len(symbols)), Scores: make([]float64, 0, len(symbols))}
-	for i, score := range scores {
-		if !math.IsNaN(score) && !math.IsInf(score, 0) {
-			day.Symbols, day.Scores = append(day.Symbols, symbols[i]), append(day.Scores, score)
-		}
-	}
-	s.LeftOut.Add("no_score", "the score is empty or not a finite number", len(symbols)-len(day.Symbols))
-	if len(day.Symbols) > 0 {
-		s.Days = append(s.Days, day)
-	}
-}
-
-func (s *Set) note(format string, args ...any) {
-	s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/dailyalpha/dailyalpha/internal/sim"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
+	"github.com/dailyalpha/dailyalpha/market/run"
 	"github.com/dailyalpha/dailyalpha/service"
 	"github.com/dailyalpha/dailyalpha/store"
 )
@@ -81,5 +82,38 @@ func TestAFormulaSkipsDaysWithoutItsHistoryAndSamplesTheSameDaysWithoutACalendar
 		if len(set.Days) != 8 || len(set.Notes) != 1 {
 			t.Errorf("got %d days, and the notes %q", len(set.Days), set.Notes)
 		}
+	}
+}
+
+func TestStoredFinalsAreReadOnlyAsTheyAreAskedFor(t *testing.T) {
+	m := sim.New(sim.Options{Seed: 1, Stocks: 20, Days: 10})
+	loader := Loader{Workspace: store.Open(t.TempDir()), Settings: config.Default()}
+	must.Do(service.Store(loader.Workspace, m.Until(market.MaxDate)...))
+	tx := loader.Workspace.Begin()
+	for d, date := range m.Days {
+		r := &run.Run{
+			Header:  run.Header{Signal: config.DefaultSignal, Date: date, Kind: run.Final, Models: []run.Model{{Name: "gru", Starter: d < 4}}},
+			Symbols: []market.Symbol{market.NewSymbol(1, market.SZ)}, Scores: []float64{float64(d)}, Ranks: []int32{1}, Spread: []float64{0},
+			ModelScores: map[string][]float64{"gru": {-float64(d)}},
+		}
+		r.Seal()
+		must.Do(tx.Publish(r, nil))
+	}
+	must.Get(tx.Commit())
+	opened, whole := must.Get(loader.Open(t.Context(), Source{})), must.Get(loader.Load(t.Context(), Source{}))
+	if len(opened.Days) > 0 || !slices.Equal(opened.Dates(), m.Days) || !slices.Equal(whole.Dates(), m.Days) {
+		t.Fatalf("it holds %d days of %v", len(opened.Days), opened.Dates())
+	}
+	for _, span := range [][2]int{{0, 5}, {3, 9}} {
+		days := must.Get(opened.Read(t.Context(), m.Days[span[0]], m.Days[span[1]]))
+		if !reflect.DeepEqual(days, whole.Days[span[0]:span[1]+1]) || days[0].Scores[0] != float64(span[0]) {
+			t.Errorf("days %v are %v", span, days)
+		}
+	}
+	if want := []string{"4 days were scored with starter models"}; !slices.Equal(opened.Notes, want) || !slices.Equal(whole.Notes, want) {
+		t.Errorf("the notes are %q and %q", opened.Notes, whole.Notes)
+	}
+	if voter := must.Get(loader.Open(t.Context(), Source{Signal: "gru"})); voter.Days[9].Scores[0] != -9 {
+		t.Errorf("the voter has %v", voter.Days)
 	}
 }
