@@ -53,13 +53,13 @@ func (g *Gatherer) Add(t *dataset.Table) error {
 	}
 	if reshaped {
 		clear(g.held)
-		g.shape = emptyLike(t)
+		g.shape = t.EmptyLike()
 	}
 	for start, end, rows := 0, 0, t.Len(); start < rows; start = end {
 		var first market.Date
 		first, end = pieceRun(t, start)
 		if g.held[first] == nil {
-			g.held[first] = emptyLike(t)
+			g.held[first] = t.EmptyLike()
 		}
 		for i, column := range g.held[first].Columns {
 			column.AppendRows(t.Columns[i], start, end)
@@ -67,14 +67,6 @@ func (g *Gatherer) Add(t *dataset.Table) error {
 	}
 	g.values += t.Len() * len(t.Columns)
 	return nil
-}
-
-func emptyLike(t *dataset.Table) *dataset.Table {
-	empty := &dataset.Table{Schema: t.Schema}
-	for _, column := range t.Columns {
-		empty.Columns = append(empty.Columns, &dataset.Column{Field: column.Field})
-	}
-	return empty
 }
 
 // pieceRun returns the first day of a row's piece, and the next row that belongs to another.

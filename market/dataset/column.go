@@ -35,6 +35,11 @@ func (c *Column) IsNull(row int) bool {
 	return c.Ints[row] == Null
 }
 
+// HasNull reports whether any value is absent.
+func (c *Column) HasNull() bool {
+	return slices.ContainsFunc(c.Numbers, math.IsNaN) || slices.Contains(c.Ints, Null) || slices.Contains(c.Texts, "")
+}
+
 // IsAllNull reports whether every value is absent.
 func (c *Column) IsAllNull() bool {
 	return !slices.ContainsFunc(c.Numbers, func(value float64) bool { return !math.IsNaN(value) }) &&

@@ -24,6 +24,11 @@ func NewTable(schema *Schema) *Table {
 	return t
 }
 
+// EmptyLike returns an empty table with the same columns, to be filled.
+func (t *Table) EmptyLike() *Table {
+	return t.derive(func(c *Column) *Column { return &Column{Field: c.Field} })
+}
+
 // Len returns the number of records.
 func (t *Table) Len() int { return t.Columns[0].Len() }
 

@@ -17,13 +17,13 @@ func TestEveryTypeReadsBackAsWrittenAcrossPagesAndRowGroups(t *testing.T) {
 		schema.Fields = append(schema.Fields, dataset.Field{Name: fmt.Sprint("sparse", kind), Type: kind, Nullable: true})
 	}
 	random, want := rand.New(rand.NewPCG(1, 2)), dataset.NewTable(schema)
-	for row := range 30_000 {
+	for row := range 60_001 {
 		values := []any{
 			1_700_000_000 + row, market.NewSymbol(600_000+row%500, market.SH), float64(random.IntN(5000)) / 100,
 			random.NormFloat64(), fmt.Sprint("名", row/3), market.Date(19_000 + row), row%3 == 0, row,
 		}
 		for i := 3; i < len(values); i++ {
-			if random.IntN(30_000) < row-5000 { // none absent at first, and most in the end
+			if random.IntN(60_000) < row-5000 { // none absent at first, and most in the end
 				values[i] = nil
 			}
 		}
@@ -31,9 +31,9 @@ func TestEveryTypeReadsBackAsWrittenAcrossPagesAndRowGroups(t *testing.T) {
 	}
 	var content bytes.Buffer
 	writer := must.Get(NewParquet(&content, want, "a note"))
-	must.Do(writer.Write(want.Slice(0, 20_001)))
-	writer.(parquetWriter).file.NewBufferedRowGroup()
-	must.Do(writer.Write(want.Slice(20_001, want.Len())))
+	for _, part := range [][2]int{{0, 1}, {1, 20_001}, {20_001, want.Len()}} { // the short ones share a row group
+		must.Do(writer.Write(want.Slice(part[0], part[1])))
+	}
 	must.Do(writer.Close())
 	got := dataset.NewTable(schema)
 	if note := must.Get(ReadStored(content.Bytes(), got)); note != "a note" || got.Len() != want.Len() {

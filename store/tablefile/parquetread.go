@@ -8,61 +8,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/parquet"
-	"github.com/apache/arrow-go/v18/parquet/compress"
 	"github.com/apache/arrow-go/v18/parquet/file"
 	"github.com/apache/arrow-go/v18/parquet/pqarrow"
-
-	"github.com/dailyalpha/dailyalpha/market/dataset"
 )
 
-const (
-	batchRows = 1 << 15 // a few batches of each open file are in memory at once
-	// A writer holds a row group in memory, so its size is counted in values: some tables are 200 columns wide.
-	rowGroupValues = 1 << 23
-	// Buffers of this size are reused from page to page and stay in the cache.
-	pageBytes = 64 << 10
-	noteKey   = "dailyalpha"
-)
-
-// repeating are the columns of numbers that have few distinct values: prices lie on a grid, and share counts seldom change.
-var repeating = []string{"open", "high", "low", "close", "pre_close", "float_shares", "total_shares"}
-
-// Writer takes tables that all have the same columns. Close completes the file and leaves the stream open.
-type Writer interface {
-	Write(*dataset.Table) error
-	Close() error
-}
-
-type parquetWriter struct{ file *pqarrow.FileWriter }
-
-// NewParquet returns a writer for tables shaped like the given one. A note, if any, goes into the file's metadata.
-func NewParquet(w io.Writer, like *dataset.Table, note string) (Writer, error) {
-	options := []parquet.WriterProperty{
-		parquet.WithCompression(compress.Codecs.Snappy),
-		parquet.WithDataPageSize(pageBytes),
-		parquet.WithMaxRowGroupLength(int64(rowGroupValues / len(like.Columns))),
-	}
-	for _, column := range like.Columns {
-		if column.Type == dataset.Number { // never filtered by range
-			repeats := slices.Contains(repeating, column.Name)
-			options = append(options, parquet.WithDictionaryFor(column.Name, repeats), parquet.WithStatsFor(column.Name, false))
-		}
-	}
-	neverClosed := struct{ io.Writer }{w}
-	writer, err := pqarrow.NewFileWriter(like.ArrowSchema(), neverClosed, parquet.NewWriterProperties(options...), pqarrow.DefaultWriterProps())
-	if err == nil && note != "" {
-		err = writer.AppendKeyValueMetadata(noteKey, note)
-	}
-	return parquetWriter{writer}, err
-}
-
-func (p parquetWriter) Write(t *dataset.Table) error { return p.file.WriteBuffered(t.Arrow()) }
-func (p parquetWriter) Close() error                 { return p.file.Close() }
+const batchRows = 1 << 15 // a few batches of each open file are in memory at once
 
 // ReadParquet hands over a file's rows in batches, which are valid only during the call. It decodes the next one meanwhile.
 func ReadParquet(source parquet.ReaderAtSeeker, each func(arrow.RecordBatch) error) (err error) {
