@@ -33,20 +33,11 @@ func WeightedMean(x, weights []float64) float64 {
 	return sum / total
 }
 
-// Median returns the median of x, ignoring NaNs, or NaN if there is nothing else.
-func Median(x []float64) float64 {
-	present := slices.DeleteFunc(slices.Clone(x), isNaN)
-	if len(present) == 0 {
-		return math.NaN()
-	}
-	return median(present)
-}
-
 // CentredRank replaces x by (rank − ½) / n − ½, which lies between −½ and ½ and has mean 0.
 // Ties are averaged. NaNs are ignored and kept.
 func CentredRank(x []float64) {
-	count := float64(Rank(x))
+	n := float64(Rank(x))
 	for i, rank := range x {
-		x[i] = (rank-0.5)/count - 0.5
+		x[i] = (rank-0.5)/n - 0.5
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sort"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -75,7 +76,7 @@ func TestClipMADAgreesWithSorting(t *testing.T) {
 				want[i] = math.Max(centre-3*naiveMedian(values), math.Min(centre+3*naiveMedian(values), want[i]))
 			}
 		}
-		ClipMAD(x, 3, nil)
+		ClipMAD(x, 3)
 		requireClose(t, x, want)
 	}
 }
@@ -159,4 +160,43 @@ func TestNeutraliseIsTheLeastSquaresResidual(t *testing.T) {
 	want.SubVec(mat.NewVecDense(stocks, x), &want)
 	Neutralise(x, groups, size, beta, size) // a repeated exposure adds nothing
 	requireClose(t, x, want.RawVector().Data)
+}
+
+// wideSamples yields long cross-sections that mislead a sample, or whose values differ only in their last bits.
+func wideSamples(yield func([]float64) bool) {
+	random := rand.New(rand.NewPCG(8, 8))
+	extremes := []float64{0, math.Copysign(0, -1), 5e-324, -5e-324, math.MaxFloat64, math.Inf(1), math.Inf(-1), math.NaN()}
+	for round := range 60 {
+		x := make([]float64, 500+random.IntN(1000))
+		for i := range x {
+			switch x[i] = random.NormFloat64(); {
+			case round%2 == 0 && random.IntN(50) == 0:
+				x[i] = extremes[random.IntN(len(extremes))]
+			case round%3 == 0:
+				x[i] = 1 + x[i]*1e-14
+			case round%3 == 1 && i%23 == 0:
+				x[i] += 100
+			}
+		}
+		if !yield(x) {
+			return
+		}
+	}
+}
+
+func TestMediansAndRanksAreExactWhateverTheValues(t *testing.T) {
+	for x := range wideSamples {
+		sorted := slices.Sorted(slices.Values(present(x)))
+		if got, want := Median(x), naiveMedian(sorted); got != want {
+			t.Fatalf("the median is %v, not %v", got, want)
+		}
+		want := slices.Clone(x)
+		for i, value := range x {
+			if !math.IsNaN(value) {
+				want[i] = float64(sort.SearchFloat64s(sorted, value)+1+sort.Search(len(sorted), func(j int) bool { return sorted[j] > value })) / 2
+			}
+		}
+		Rank(x)
+		requireClose(t, x, want)
+	}
 }

@@ -9,11 +9,11 @@ import (
 func replaceByRank[F Float](x []F, scale func(count int) []float64) int {
 	s := sorters.Get().(*sorter)
 	defer sorters.Put(s)
-	order := ascending(s, x, 1)
-	table := scale(len(order))
+	order := ascending(s, x)
+	keys, table := s.keys, scale(len(order))
 	for start := 0; start < len(order); {
-		end := start + 1
-		for end < len(order) && order[end].key == order[start].key {
+		key, end := keys[order[start].index()], start+1
+		for end < len(order) && keys[order[end].index()] == key {
 			end++
 		}
 		value := F(start+1+end) / 2
@@ -21,7 +21,7 @@ func replaceByRank[F Float](x []F, scale func(count int) []float64) int {
 			value = F(table[start+end-1])
 		}
 		for _, tied := range order[start:end] {
-			x[tied.index] = value
+			x[tied.index()] = value
 		}
 		start = end
 	}
@@ -54,9 +54,12 @@ func quantiles(count int) []float64 {
 
 // Places returns each value's place, 1 for the highest. A tie goes to the lower index, and a NaN gets 0.
 func Places(x []float64) []int32 {
-	places := make([]int32, len(x))
-	for place, entry := range ascending(new(sorter), x, -1) {
-		places[entry.index] = int32(place + 1)
+	places, negated := make([]int32, len(x)), make([]float64, len(x))
+	for i, value := range x {
+		negated[i] = -value
+	}
+	for place, entry := range ascending(new(sorter), negated) {
+		places[entry.index()] = int32(place + 1)
 	}
 	return places
 }

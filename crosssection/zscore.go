@@ -1,32 +1,36 @@
 package crosssection
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // MeanDeviation returns the mean and the sample deviation (n − 1) of x, ignoring NaNs.
 // The deviation is exactly 0 when all values are equal or there is only one; with none, the mean is 0 too.
 func MeanDeviation[F Float](x []F) (mean, deviation float64) {
-	var count, sum, first float64
+	start := slices.IndexFunc(x, func(value F) bool { return !isNaN(value) })
+	if start < 0 {
+		return 0, 0
+	}
+	first, sum, n := float64(x[start]), 0.0, len(x)
 	for _, value := range x {
 		if isNaN(value) {
+			n--
 			continue
 		}
-		if count == 0 {
-			first = float64(value)
-		}
-		count++
 		sum += float64(value) - first // measured from the first value, equal values sum to exactly 0
 	}
-	if count < 2 {
+	if n < 2 {
 		return first, 0
 	}
-	mean = first + sum/count
+	mean = first + sum/float64(n)
 	var squares float64
 	for _, value := range x {
 		if gap := float64(value) - mean; !math.IsNaN(gap) {
 			squares += gap * gap
 		}
 	}
-	return mean, math.Sqrt(squares / (count - 1))
+	return mean, math.Sqrt(squares / float64(n-1))
 }
 
 // ZScore replaces x by (x − mean) / sample deviation. NaNs are ignored and kept.

@@ -77,7 +77,7 @@ func TestWindow30AndTheLabelAgreeWithForwardAdjustment(t *testing.T) {
 			base := series[s][today][3+2*(column%6/5)] // the last close, or for volume the last volume
 			want[s], got[s] = series[s][today-29+column/6][column%6]/base, float64(values.Data[s*180+column])
 		}
-		crosssection.ClipMAD(want, 3*1.4826, nil)
+		crosssection.ClipMAD(want, 3*1.4826)
 		crosssection.ZScore(want)
 		if !floats.EqualApprox(got, want, 1e-6) {
 			t.Fatalf("%s differs", window30.Set{}.Describe().Columns[column])

@@ -34,6 +34,8 @@ type Description struct {
 	Columns     []string // a name for each value of the flattened shape
 	// PerDay says that there is one row for the whole day, and not one for each stock.
 	PerDay bool
+	// DayByDay says that days share none of the work, so nothing is gained by computing several at once.
+	DayByDay bool
 	// Lookback is how many trading days it may read, the scored one included. With fewer than Required it fails.
 	Lookback, Required int
 	// Inputs are all the datasets that it reads.
@@ -58,5 +60,8 @@ func ComputeOne(set Set, p *panel.Panel, universe Universe) (Values, error) {
 // DaysAtATime returns how many days to compute in one call, where they share work, without taking much memory.
 func DaysAtATime(set Set, stocks int) int {
 	const values = 32 << 20
+	if set.Describe().DayByDay {
+		return 1
+	}
 	return max(1, values/(stocks*len(set.Describe().Columns)))
 }

@@ -33,8 +33,8 @@ func TestFieldsAreAdjustedAsInAWindow(t *testing.T) {
 	for i, day := range must.Get(evaluate(compiler.Program(outputs), whole, checked)) {
 		u := checked[i]
 		w := must.Get(whole.Window(u.Date, days, u.Symbols))
-		for f, field := range [][][]float64{w.Open, w.High, w.Low, w.Close, w.PreClose, w.VWAP, w.Volume} {
-			for d, values := range field {
+		for d, a := range w.All() {
+			for f, values := range [][]float64{a.Open, a.High, a.Low, a.Close, a.PreClose, a.VWAP, a.Volume} {
 				for s, want := range values {
 					listed, _ := whole.Listing(u.Symbols[s], u.Date)
 					if got := day.Columns[f*days+days-1-d][s]; !agree(got, when(w.Days[d] < listed, nan, want), 1e-13) {

@@ -16,7 +16,8 @@ type Ahead struct {
 	Degraded []run.Degradation
 	panel    *panel.Panel
 	symbols  []market.Symbol
-	window   *panel.Window // nil if bars are missing in it
+	days     market.Calendar // none if bars are missing among them
+	prices   []panel.Adjusted
 }
 
 // NewAhead gathers the prices from the first universe's date until lag trading days after the last's, or until the bars end.
@@ -37,30 +38,29 @@ func NewAhead(p *panel.Panel, universes []features.Universe, lag int) *Ahead {
 	}
 	// Where it fails, Compute meets the same fault on just the days that it touches.
 	if w, err := p.Window(end, len(p.Calendar().Between(universes[0].Date, end)), a.symbols); err == nil {
-		a.window, a.Degraded = w, w.Degraded
+		a.days, a.prices, a.Degraded = w.Days, w.All(), w.Degraded
 	}
 	return a
 }
 
 // Compute returns a label of one of the universes.
 func (a *Ahead) Compute(l Label, u features.Universe) ([]float64, error) {
-	w := a.window
-	if w == nil || l != l.Raw() || l.Monthly || len(w.Days.After(u.Date, l.Lag())) < l.Lag() {
+	if l != l.Raw() || l.Monthly || len(a.days.After(u.Date, l.Lag())) < l.Lag() {
 		return l.Compute(a.panel, u)
 	}
-	entry := len(w.Days.Between(0, u.Date))
+	entry := len(a.days.Between(0, u.Date))
 	labels, s := make([]float64, len(u.Symbols)), 0
 	for i, symbol := range u.Symbols {
 		panel.Seek(a.symbols, &s, symbol)
-		if labels[i] = math.NaN(); canBuy(w, entry, s) {
-			labels[i] = w.VWAP[entry+l.Horizon][s]/w.VWAP[entry][s] - 1
+		if labels[i] = math.NaN(); canBuy(&a.prices[entry], s) {
+			labels[i] = a.prices[entry+l.Horizon].VWAP[s]/a.prices[entry].VWAP[s] - 1
 		}
 	}
 	return labels, nil
 }
 
-// canBuy reports whether a stock trades on a day of a window, and is not sealed at limit-up.
-func canBuy(w *panel.Window, day, s int) bool {
-	high := w.High[day][s]
-	return w.Volume[day][s] != 0 && (high != w.Low[day][s] || high <= w.PreClose[day][s])
+// canBuy reports whether a stock trades on a day, and is not sealed at limit-up.
+func canBuy(day *panel.Adjusted, s int) bool {
+	high := day.High[s]
+	return day.Volume[s] != 0 && (high != day.Low[s] || high <= day.PreClose[s])
 }

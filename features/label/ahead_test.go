@@ -30,7 +30,7 @@ func TestOneWindowGivesTheLabelsAndErrorsOfMany(t *testing.T) {
 			}
 		}
 		ahead := NewAhead(p, universes, 21)
-		if shared := ahead.window != nil; shared != (lost == 0) {
+		if shared := ahead.prices != nil; shared != (lost == 0) {
 			t.Fatalf("without %s the window is shared: %v", lost, shared)
 		}
 		for _, u := range universes {

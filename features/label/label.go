@@ -146,13 +146,13 @@ func (l Label) returns(p *panel.Panel, u features.Universe) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	const entry = 1
-	bought, sold := w.VWAP[entry], w.VWAP[last]
+	entry, exit := w.On(1), w.On(last)
+	bought, sold := entry.VWAP, exit.VWAP
 	if l.Monthly {
-		bought, sold = w.Close[0], w.Close[last]
+		bought, sold = w.On(0).Close, exit.Close
 	}
 	for s := range labels {
-		if canBuy(w, entry, s) {
+		if canBuy(&entry, s) {
 			labels[s] = sold[s]/bought[s] - 1
 		}
 	}

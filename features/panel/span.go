@@ -1,7 +1,6 @@
 package panel
 
 import (
-	"math"
 	"slices"
 
 	"github.com/dailyalpha/dailyalpha/market"
@@ -40,7 +39,7 @@ func (p *Panel) Continuity(days market.Calendar) Continuity {
 		for row, symbol := range bars.Symbols {
 			for absent, before := range earlier {
 				if Seek(before.Symbols, &cursors[absent], symbol) {
-					c.links[d][absent].add(math.Abs(bars.PreClose[row]-before.Close[cursors[absent]]) > halfATick)
+					c.links[d][absent].add(breaksChain(bars.PreClose[row], before.Close[cursors[absent]]))
 					break
 				}
 			}

@@ -5,44 +5,31 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dailyalpha/dailyalpha/internal/parallel"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/run"
 )
 
-// On the busiest real day for dividends, pre_close differed from the last close for 3% of stocks.
-// Far more than that means that bars are missing.
-const (
-	suspectBreaks    = 0.10
-	minSuspectBreaks = 10
-	fatalBreaks      = 0.50
-	halfATick        = 0.005
-	// A stock that is back after so few days nearly always resumes at its last close. One whose bars were lost does not.
-	shortAbsence = 3
-)
-
-// links counts the stocks whose bar on a day follows an earlier one, and those of them whose pre_close is not its close.
-type links struct{ all, broken int }
-
-func (l *links) add(broken bool) {
-	if l.all++; broken {
-		l.broken++
-	}
-}
-
-func (l links) plus(more links) links { return links{l.all + more.all, l.broken + more.broken} }
-
-func (l links) exceed(share float64, least int) bool {
-	return l.broken >= least && float64(l.broken) > share*float64(l.all)
-}
-
-// Window is some stocks' bars over consecutive trading days, indexed by day and then by stock.
-// Prices and volumes are adjusted to each stock's last bar. A day without a bar is a day at the last close with
-// volume 0, and a stock with no bar at all is NaN.
+// Window is some stocks' bars over consecutive trading days, adjusted to each stock's last bar.
+// It may be read from many goroutines.
 type Window struct {
-	Days                                           market.Calendar
-	Open, High, Low, Close, PreClose, VWAP, Volume [][]float64
-	Degraded                                       []run.Degradation
+	Days     market.Calendar
+	Degraded []run.Degradation
+	bars     []*Bars
+	cells    [][]cell // by day and then by stock
 }
+
+// cell is a stock's row in a day's bars and the factor for its prices, or else noBar and its adjusted price.
+type cell struct {
+	row   int
+	value float64
+}
+
+const noBar = -1
+
+// Adjusted is one day of a window, by stock. A day without a bar is a day at the last close with volume 0,
+// and a stock with no bar at all is NaN.
+type Adjusted struct{ Open, High, Low, Close, PreClose, VWAP, Volume []float64 }
 
 // adjustment is what a stock's later bars say about its earlier prices.
 type adjustment struct {
@@ -51,41 +38,43 @@ type adjustment struct {
 	day      int     // of the next bar
 }
 
-// Window gathers the n trading days that end on a day, for stocks in symbol order. It reads nothing outside
+// Window links up the n trading days that end on a day, for stocks in symbol order. It reads nothing outside
 // those days, so the result does not depend on where the history begins.
 func (p *Panel) Window(end market.Date, n int, symbols []market.Symbol) (*Window, error) {
 	days, err := p.Days(end, n)
 	if err != nil {
 		return nil, err
 	}
-	w := newWindow(days, len(symbols))
+	w := &Window{Days: days, bars: make([]*Bars, n), cells: make([][]cell, n)}
 	later := slices.Repeat([]adjustment{{factor: 1, preClose: math.NaN()}}, len(symbols))
 	chained, returned := make([]links, n), make([]links, n)
 	withoutAmount := 0
-	for d, day := range slices.Backward(days) {
-		bars, row := p.Bars(day), 0
+	for d := n - 1; d >= 0; d-- {
+		bars, cells, row := p.Bars(days[d]), make([]cell, len(symbols)), 0
+		w.bars[d], w.cells[d] = bars, cells
 		for s, symbol := range symbols {
 			next := &later[s]
 			if !Seek(bars.Symbols, &row, symbol) {
-				w.setSuspended(d, s, next.preClose*next.factor)
+				cells[s] = cell{noBar, next.preClose * next.factor}
 				continue
 			}
 			if math.IsNaN(next.preClose) {
-				for after := d + 1; after < n; after++ {
-					w.setSuspended(after, s, bars.Close[row])
+				for _, after := range w.cells[d+1:] {
+					after[s].value = bars.Close[row]
 				}
 			} else {
-				broken := math.Abs(next.preClose-bars.Close[row]) > halfATick
+				broken := breaksChain(next.preClose, bars.Close[row])
 				chained[next.day].add(broken)
 				if absent := next.day - d - 1; absent > 0 && absent <= shortAbsence {
 					returned[next.day].add(broken)
 				}
 				next.factor *= next.preClose / bars.Close[row]
 			}
-			if !w.setBar(d, s, bars, row, next.factor) {
+			if math.IsNaN(bars.Amount[row]) {
 				withoutAmount++
 			}
-			next.preClose, next.day = bars.PreClose[row], d
+			cells[s], next.preClose, next.day = cell{row, next.factor}, bars.PreClose[row], d
+			row++
 		}
 	}
 	if withoutAmount > 0 {
@@ -94,28 +83,38 @@ func (p *Panel) Window(end market.Date, n int, symbols []market.Symbol) (*Window
 	return w, w.judgeBreaks(chained, returned)
 }
 
-func newWindow(days market.Calendar, stocks int) *Window {
-	w := &Window{Days: days}
-	for _, field := range []*[][]float64{&w.Open, &w.High, &w.Low, &w.Close, &w.PreClose, &w.VWAP, &w.Volume} {
-		values := make([]float64, len(days)*stocks)
-		for d := range days {
-			*field = append(*field, values[d*stocks:(d+1)*stocks])
-		}
+// On returns the day with that index.
+func (w *Window) On(d int) Adjusted {
+	var day Adjusted
+	w.Fill(&day, d)
+	return day
+}
+
+// All returns every day.
+func (w *Window) All() []Adjusted {
+	days := make([]Adjusted, len(w.Days))
+	parallel.Do(len(days), func(d int) { w.Fill(&days[d], d) })
+	return days
+}
+
+// Fill is On into memory that may have held another day.
+func (w *Window) Fill(day *Adjusted, d int) {
+	bars, cells := w.bars[d], w.cells[d]
+	for _, field := range []*[]float64{&day.Open, &day.High, &day.Low, &day.Close, &day.PreClose, &day.VWAP, &day.Volume} {
+		*field = slices.Grow((*field)[:0], len(cells))[:len(cells)]
 	}
-	return w
-}
-
-func (w *Window) setSuspended(d, s int, price float64) {
-	w.Open[d][s], w.High[d][s], w.Low[d][s], w.Close[d][s] = price, price, price, price
-	w.PreClose[d][s], w.VWAP[d][s] = price, price
-}
-
-func (w *Window) setBar(d, s int, bars *Bars, row int, factor float64) (hasAmount bool) {
-	vwap, hasAmount := bars.VWAP(row)
-	w.Open[d][s], w.High[d][s], w.Low[d][s] = bars.Open[row]*factor, bars.High[row]*factor, bars.Low[row]*factor
-	w.Close[d][s], w.PreClose[d][s], w.VWAP[d][s] = bars.Close[row]*factor, bars.PreClose[row]*factor, vwap*factor
-	w.Volume[d][s] = bars.Volume[row] / factor
-	return hasAmount
+	for s, c := range cells {
+		if c.row == noBar {
+			day.Open[s], day.High[s], day.Low[s], day.Close[s] = c.value, c.value, c.value, c.value
+			day.PreClose[s], day.VWAP[s], day.Volume[s] = c.value, c.value, 0
+			continue
+		}
+		row, factor := c.row, c.value
+		vwap, _ := bars.VWAP(row)
+		day.Open[s], day.High[s], day.Low[s] = bars.Open[row]*factor, bars.High[row]*factor, bars.Low[row]*factor
+		day.Close[s], day.PreClose[s], day.VWAP[s] = bars.Close[row]*factor, bars.PreClose[row]*factor, vwap*factor
+		day.Volume[s] = bars.Volume[row] / factor
+	}
 }
 
 func (w *Window) judgeBreaks(chained, returned []links) error {

@@ -72,7 +72,7 @@ func (s *formulaSet) applySteps(columns [][]float64, p *panel.Panel, u features.
 		for _, step := range s.Steps {
 			switch x := columns[c]; step.Kind {
 			case setfile.Clip:
-				crosssection.ClipMAD(x, step.MADs, make([]float64, len(x)))
+				crosssection.ClipMAD(x, step.MADs)
 			case setfile.Fill:
 				crosssection.FillByGroup(x, industries)
 			case setfile.Neutralise:

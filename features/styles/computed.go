@@ -33,7 +33,7 @@ func (d *draft) complete(day formula.Day) {
 			unusable, lacks = append(unusable, name), append(lacks, day.Lacks[c]...)
 		default:
 			if style != size { // a logarithm has no wild values, and the largest stocks are what size is about
-				crosssection.ClipMAD(column, descriptorMADs, make([]float64, len(column)))
+				crosssection.ClipMAD(column, descriptorMADs)
 			}
 			crosssection.ZScore(column)
 			parts[style] = append(parts[style], column)

@@ -52,11 +52,12 @@ func TestStylesAgreeWithTheirDefinitions(t *testing.T) {
 	p, u := marketOn(today)
 	want := map[string][]float64{}
 	w := must.Get(p.Window(today, 263, u.Symbols))
+	adjusted := w.All()
 	for s, row := range u.Rows {
 		var own, common, logs, betaWeights, momentumWeights []float64
 		for d, day := range w.Days {
 			age := float64(len(w.Days) - 1 - d)
-			gain := w.Close[d][s] / w.PreClose[d][s]
+			gain := adjusted[d].Close[s] / adjusted[d].PreClose[s]
 			if age < 252 {
 				own, common, betaWeights = append(own, gain-1), append(common, marketReturn(p.Bars(day))), append(betaWeights, math.Exp2(-age/63))
 			}
@@ -71,7 +72,7 @@ func TestStylesAgreeWithTheirDefinitions(t *testing.T) {
 	got, remarks := exposures(p, u)
 	for name, column := range want {
 		if name != "size" {
-			crosssection.ClipMAD(column, 5, nil)
+			crosssection.ClipMAD(column, 5)
 		}
 		if crosssection.ZScore(column); !floats.EqualApprox(got[name], column, 1e-9) {
 			t.Errorf("%s is %v, want %v", name, got[name], column)

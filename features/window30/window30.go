@@ -3,6 +3,7 @@ package window30
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/dailyalpha/dailyalpha/crosssection"
 	"github.com/dailyalpha/dailyalpha/features"
@@ -27,6 +28,7 @@ var description = features.Description{
 	Fingerprint: "window30/1",
 	Shape:       []int{days, channels},
 	Columns:     columnNames(),
+	DayByDay:    true,
 	Lookback:    days,
 	Required:    days,
 	Inputs:      []*dataset.Schema{dataset.DailyBars},
@@ -58,28 +60,32 @@ func (Set) Compute(p *panel.Panel, universes []features.Universe) ([]features.Va
 	return values, nil
 }
 
+// scratch holds the day that a core is working on.
+var scratch = sync.Pool{New: func() any { return new(panel.Adjusted) }}
+
 func standardise(w *panel.Window) []float32 {
-	lastClose, lastVolume := w.Close[days-1], w.Volume[days-1]
-	stocks := len(lastClose)
-	data := make([]float32, stocks*days*channels)
+	last := w.On(days - 1)
+	data := make([]float32, len(last.Close)*days*channels)
 	parallel.Do(days, func(d int) {
-		columns := make([]float64, (channels+1)*stocks)
-		scratch := columns[channels*stocks:]
-		for c, raw := range [channels][]float64{w.Open[d], w.High[d], w.Low[d], w.Close[d], w.VWAP[d], w.Volume[d]} {
-			base := lastClose
+		day := scratch.Get().(*panel.Adjusted)
+		defer scratch.Put(day)
+		w.Fill(day, d)
+		columns := [channels][]float64{day.Open, day.High, day.Low, day.Close, day.VWAP, day.Volume}
+		for c, column := range columns {
+			base := last.Close
 			if c == channels-1 {
-				base = lastVolume
+				base = last.Volume
 			}
-			column := columns[c*stocks : (c+1)*stocks]
-			for s, value := range raw {
-				column[s] = value / base[s]
+			for s := range column {
+				column[s] /= base[s]
 			}
-			crosssection.ClipMAD(column, clipAt, scratch)
+			crosssection.ClipMAD(column, clipAt)
 			crosssection.ZScore(column)
 		}
-		for s := range stocks {
-			for c := range channels {
-				data[(s*days+d)*channels+c] = float32(columns[c*stocks+s])
+		for s := range last.Close {
+			row := data[(s*days+d)*channels:][:channels]
+			for c := range row {
+				row[c] = float32(columns[c][s])
 			}
 		}
 	})

@@ -147,9 +147,10 @@ func (s *pass) measure(p *panel.Panel, previous, day market.Date) error {
 	}
 	s.caveats.addDegraded(w.Degraded, day)
 	var sum float64
-	for i, price := range w.Close[1] {
-		if w.Volume[1][i] > 0 {
-			sum += price/w.PreClose[1][i] - 1
+	today := w.On(1)
+	for i, price := range today.Close {
+		if today.Volume[i] > 0 {
+			sum += price/today.PreClose[i] - 1
 		}
 	}
 	s.dates, s.average = append(s.dates, day), append(s.average, sum/float64(len(s.universe.Symbols)))

@@ -140,7 +140,7 @@ func (m *measure) regress(scores, returns []float64, controls features.Neutralis
 
 func clipped(scores []float64) []float64 {
 	x := slices.Clone(scores)
-	crosssection.ClipMAD(x, scoreMADs, make([]float64, len(x)))
+	crosssection.ClipMAD(x, scoreMADs)
 	return x
 }
 

@@ -29,14 +29,14 @@ func Paths(p *panel.Panel, u features.Universe, days int, minutes Minutes) ([][]
 	if err != nil {
 		return nil, err
 	}
-	paths := make([][]Point, len(u.Symbols))
+	paths, adjusted := make([][]Point, len(u.Symbols)), w.All()
 	for d, day := range w.Days {
 		traded := minutes.traded(p, day)
 		for s, symbol := range u.Symbols {
-			factor, last := factorOn(p, w, d, s, symbol), w.PreClose[d][s]
+			factor, last := factorOn(p, w.Days, adjusted, d, s, symbol), adjusted[d].PreClose[s]
 			for step := range minutes.steps(day == u.Date) {
 				point := Point{last, last, last, last, 1}
-				if bar, found := traded[stepKey{symbol, step}]; found && w.Volume[d][s] > 0 {
+				if bar, found := traded[stepKey{symbol, step}]; found && adjusted[d].Volume[s] > 0 {
 					point = Point{bar[0] * factor, bar[1] * factor, bar[2] * factor, bar[3] * factor, bar[4]}
 				}
 				point[4], last = math.Log(point[4]/factor), point[3]
@@ -91,16 +91,16 @@ func (m Minutes) traded(p *panel.Panel, day market.Date) map[stepKey]Point {
 }
 
 // factorOn is a day's adjustment, or on a suspended day that of the last bar before it, or else of the first after.
-func factorOn(p *panel.Panel, w *panel.Window, d, s int, symbol market.Symbol) float64 {
-	for d > 0 && w.Volume[d][s] == 0 {
+func factorOn(p *panel.Panel, days market.Calendar, adjusted []panel.Adjusted, d, s int, symbol market.Symbol) float64 {
+	for d > 0 && adjusted[d].Volume[s] == 0 {
 		d--
 	}
-	for w.Volume[d][s] == 0 {
+	for adjusted[d].Volume[s] == 0 {
 		d++
 	}
-	bars := p.Bars(w.Days[d])
+	bars := p.Bars(days[d])
 	row, _ := slices.BinarySearch(bars.Symbols, symbol)
-	return w.Close[d][s] / bars.Close[row]
+	return adjusted[d].Close[s] / bars.Close[row]
 }
 
 // zScore standardises some of the channels together.
