@@ -94,7 +94,7 @@ func (g *GRU) runBlock(states, x, sums []float32, rows, steps int) {
 		for _, p := range g.panels {
 			g.code.multiply(fromInput, &p.input[0], &x[step*g.Width], inputStride, g.Width, groups)
 			g.code.multiply(fromState, &p.state[0], &previous[0], previousStride, previousWidth, groups)
-			g.code.advance(&next[p.firstUnit], &previous[p.firstUnit], fromInput, fromState, stride, previousStride, rows)
+			g.code.advance(&next[p.firstUnit], &previous[p.firstUnit], fromInput, fromState, stride, previousStride, groups)
 		}
 		previous, previousStride, previousWidth = next, stride, g.Hidden
 	}

@@ -12,7 +12,7 @@ type gruCode struct {
 	multiply func(sums, panel, rows *float32, stride, width, groups int)
 	// advance turns each row's two sets of sums, and a vector of its previous state, into one of its next.
 	// It overwrites the sums.
-	advance func(next, previous, fromInput, fromState *float32, nextStride, previousStride, rows int)
+	advance func(next, previous, fromInput, fromState *float32, nextStride, previousStride, groups int)
 }
 
 // What this processor can run.

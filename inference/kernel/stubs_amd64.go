@@ -12,7 +12,7 @@ func multiplyAVX2(sums *float32, panel *float32, rows *float32, stride int, widt
 // advanceAVX2 is gruCode.advance.
 //
 //go:noescape
-func advanceAVX2(next *float32, previous *float32, fromInput *float32, fromState *float32, nextStride int, previousStride int, rows int)
+func advanceAVX2(next *float32, previous *float32, fromInput *float32, fromState *float32, nextStride int, previousStride int, groups int)
 
 // multiplyAVX512 is gruCode.multiply.
 //
@@ -22,7 +22,7 @@ func multiplyAVX512(sums *float32, panel *float32, rows *float32, stride int, wi
 // advanceAVX512 is gruCode.advance.
 //
 //go:noescape
-func advanceAVX512(next *float32, previous *float32, fromInput *float32, fromState *float32, nextStride int, previousStride int, rows int)
+func advanceAVX512(next *float32, previous *float32, fromInput *float32, fromState *float32, nextStride int, previousStride int, groups int)
 
 // addTrees adds up the trees for one block of rows, as Forest describes.
 //

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log"
 	"math"
+	"slices"
 
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
@@ -19,40 +20,35 @@ const (
 	terms   = 6 // enough for a relative error of 1e-8
 )
 
-// power holds the constants for 2^x in registers.
-type power struct {
-	vectors
-	lowest, highest, rounder reg.VecVirtual
-	coefficients             []reg.VecVirtual
-}
-
-func (v vectors) newPower() power {
-	p := power{v, v.constant(-exponentLimit), v.constant(exponentLimit), v.constant(rounder), nil}
-	for _, coefficient := range fitPower() {
-		p.coefficients = append(p.coefficients, v.constant(float32(coefficient)))
+// powersPlus turns each x into 2^x + addend. For x = k + f, that is 2^k (2^f − 1) + (2^k + addend), which keeps
+// every digit of 2^x − 1 near zero. A NaN stays one. The steps of the several x alternate, so that they overlap.
+func (v vectors) powersPlus(x []reg.VecVirtual, addend float32) {
+	scales, series := v.registers(len(x)), v.registers(len(x))
+	with := func(value float64, step func(i int, constant reg.VecVirtual)) {
+		constant := v.constant(float32(value))
+		for i := range x {
+			step(i, constant)
+		}
 	}
-	return p
-}
+	with(exponentLimit, func(i int, highest reg.VecVirtual) { build.VMINPS(x[i], highest, x[i]) })
+	with(-exponentLimit, func(i int, lowest reg.VecVirtual) { build.VMAXPS(x[i], lowest, x[i]) })
+	with(rounder, func(i int, rounder reg.VecVirtual) {
+		build.VADDPS(rounder, x[i], scales[i])
+		build.VSUBPS(rounder, scales[i], series[i])
+		build.VSUBPS(series[i], x[i], x[i])
+		build.VPSLLD(operand.U8(23), scales[i], scales[i])
+	})
 
-// plus overwrites x and returns 2^x + addend. For x = k + f, that is 2^k (2^f − 1) + (2^k + addend), which keeps
-// every digit of 2^x − 1 near zero. A NaN stays one.
-func (p power) plus(x, addend reg.VecVirtual) reg.VecVirtual {
-	build.VMINPS(x, p.highest, x)
-	build.VMAXPS(x, p.lowest, x)
-	scale, series := p.register(), p.register()
-	build.VADDPS(p.rounder, x, scale)
-	build.VSUBPS(p.rounder, scale, series)
-	build.VSUBPS(series, x, x)
-	build.VPSLLD(operand.U8(23), scale, scale)
-
-	build.VMOVAPS(p.coefficients[terms-1], series)
-	for term := terms - 2; term >= 0; term-- {
-		build.VFMADD213PS(p.coefficients[term], x, series)
+	coefficients := fitPower()
+	with(coefficients[terms-1], func(i int, highest reg.VecVirtual) { build.VMOVAPS(highest, series[i]) })
+	for _, coefficient := range slices.Backward(coefficients[:terms-1]) {
+		with(coefficient, func(i int, next reg.VecVirtual) { build.VFMADD213PS(next, x[i], series[i]) })
 	}
-	build.VMULPS(x, series, series)
-	build.VADDPS(addend, scale, x)
-	build.VFMADD231PS(scale, series, x)
-	return x
+	with(float64(addend), func(i int, addend reg.VecVirtual) {
+		build.VMULPS(x[i], series[i], series[i])
+		build.VADDPS(addend, scales[i], x[i])
+		build.VFMADD231PS(scales[i], series[i], x[i])
+	})
 }
 
 // fitPower returns the polynomial that equals (2^f − 1) / f at the Chebyshev points of [−½, ½], lowest term first.
