@@ -88,3 +88,12 @@ func TestCUDAAgreesWithTheCPU(t *testing.T) {
 	}
 	t.Run("starters", func(t *testing.T) { loadStarters(t, rt) })
 }
+
+func TestAProcessorWithoutTheKernelsScoresToo(t *testing.T) {
+	const tests = "TestTilesGiveWhatOneBatchGives|TestAStocksPlaceInTheBatchChangesNoBit|TestEveryStarterPassesItsProbes"
+	command := exec.Command(os.Args[0], "-test.v", "-test.run", tests)
+	command.Env = append(os.Environ(), "GODEBUG=cpu.all=off")
+	if output, err := command.CombinedOutput(); err != nil || strings.Count(string(output), "--- PASS") != 3 {
+		t.Fatalf("%v\n%s", err, output)
+	}
+}

@@ -7,25 +7,25 @@ import (
 )
 
 // Attribute is a setting of a node. The zero Attribute reads as zero or empty.
-type Attribute struct{ encoded []byte }
+type Attribute struct{ encoded message }
 
 // Int returns an integer attribute's value.
-func (a Attribute) Int() int64 { return splitOrEmpty(a.encoded).int(attrInt) }
+func (a Attribute) Int() int64 { return a.encoded.int(attrInt) }
 
 // Ints returns a list of integers.
-func (a Attribute) Ints() []int64 { return splitOrEmpty(a.encoded).ints(attrInts) }
+func (a Attribute) Ints() []int64 { return a.encoded.ints(attrInts) }
 
 // Floats returns a list of floats.
-func (a Attribute) Floats() []float32 { return decodeFloats(splitOrEmpty(a.encoded).fixed(attrFloats)) }
+func (a Attribute) Floats() []float32 { return decodeFloats(a.encoded.fixed(attrFloats)) }
 
 // Text returns a string attribute's value.
-func (a Attribute) Text() string { return string(splitOrEmpty(a.encoded).last(attrText)) }
+func (a Attribute) Text() string { return string(a.encoded.last(attrText)) }
 
 // Texts returns a list of strings.
-func (a Attribute) Texts() []string { return splitOrEmpty(a.encoded).texts(attrTexts) }
+func (a Attribute) Texts() []string { return a.encoded.texts(attrTexts) }
 
 // Tensor returns a tensor attribute's value.
-func (a Attribute) Tensor() Tensor { return parseTensor(splitOrEmpty(a.encoded).last(attrTensor)) }
+func (a Attribute) Tensor() Tensor { return parseTensor(a.encoded.last(attrTensor)) }
 
 // The values of AttributeProto.AttributeType.
 const floatKind, intKind, textKind, tensorKind, floatsKind, intsKind, textsKind = 1, 2, 3, 4, 6, 7, 8

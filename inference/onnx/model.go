@@ -3,6 +3,7 @@ package onnx
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Model is an ONNX file. Encode takes Nodes and Initializers as they then are, and the rest as it was parsed.
@@ -26,13 +27,13 @@ func New(opset int64, inputs, outputs []Value) *Model {
 		graph = appendBytes(graph, graphOutput, value.encode())
 	}
 	model := appendBytes(appendInts(nil, modelIRVersion, 8), modelOpset, appendInts(nil, opsetVersion, opset))
-	return &Model{Opset: opset, Inputs: inputs, Outputs: outputs, model: splitOrEmpty(model), graph: splitOrEmpty(graph)}
+	return &Model{Opset: opset, Inputs: inputs, Outputs: outputs, model: model, graph: graph}
 }
 
 // Parse reads a model. The result points into encoded. Weights kept in other files are refused, as no hash covers them.
 func Parse(encoded []byte) (*Model, error) {
-	model, err := split(encoded)
-	if err != nil {
+	model := message(encoded)
+	if err := model.check(); err != nil {
 		return nil, err
 	}
 	if len(model.all(modelGraph)) != 1 {
@@ -40,8 +41,8 @@ func Parse(encoded []byte) (*Model, error) {
 	}
 	m := &Model{model: model}
 	for _, opset := range model.all(modelOpset) {
-		if fields := splitOrEmpty(opset); isStandard(string(fields.last(opsetDomain))) {
-			m.Opset = fields.int(opsetVersion)
+		if isStandard(string(opset.last(opsetDomain))) {
+			m.Opset = opset.int(opsetVersion)
 		}
 	}
 	if err := m.parseGraph(model.last(modelGraph)); err != nil {
@@ -50,10 +51,11 @@ func Parse(encoded []byte) (*Model, error) {
 	return m, nil
 }
 
-func (m *Model) parseGraph(encoded []byte) (err error) {
-	if m.graph, err = split(encoded); err != nil {
+func (m *Model) parseGraph(graph message) error {
+	if err := graph.check(); err != nil {
 		return err
 	}
+	m.graph = graph
 	for _, each := range m.graph.all(graphNode) {
 		node, err := parseNode(each)
 		if err != nil {
@@ -63,7 +65,7 @@ func (m *Model) parseGraph(encoded []byte) (err error) {
 	}
 	for _, each := range m.graph.all(graphInitializer) {
 		tensor := parseTensor(each)
-		if tensor.fields.int(tensorLocation) != 0 {
+		if tensor.encoded.int(tensorLocation) != 0 {
 			return fmt.Errorf("the weights %s are in another file, but a graph must hold its own", tensor.Name)
 		}
 		m.Initializers = append(m.Initializers, tensor)
@@ -75,20 +77,20 @@ func (m *Model) parseGraph(encoded []byte) (err error) {
 
 // Encode returns the file.
 func (m *Model) Encode() []byte {
-	graph := m.graph.without(func(f field) bool { return f.number == graphNode || f.number == graphInitializer })
+	graph := m.graph.without(graphNode, graphInitializer)
 	for _, node := range m.Nodes {
 		graph = appendBytes(graph, graphNode, node.encoded)
 	}
 	for _, tensor := range m.Initializers {
 		graph = appendBytes(graph, graphInitializer, tensor.encoded)
 	}
-	return appendBytes(m.model.without(func(f field) bool { return f.number == modelGraph }), modelGraph, graph)
+	return appendBytes(m.model.without(modelGraph), modelGraph, graph)
 }
 
 // Import declares the version of another domain's operators.
 func (m *Model) Import(domain string, version int64) {
 	opset := appendInts(appendBytes(nil, opsetDomain, domain), opsetVersion, version)
-	m.model = append(m.model, splitOrEmpty(appendBytes(nil, modelOpset, opset))...)
+	m.model = appendBytes(slices.Clip(m.model), modelOpset, opset)
 }
 
 func isStandard(domain string) bool { return domain == "" || domain == "ai.onnx" }

@@ -48,7 +48,7 @@ func TestAModelReadsBackAsItWasBuilt(t *testing.T) {
 func TestUnknownFieldsSurviveAnEdit(t *testing.T) {
 	m := sample()
 	m.Nodes[0].encoded = appendBytes(m.Nodes[0].encoded, 901, "in a node")
-	m.graph = append(m.graph, splitOrEmpty(appendBytes(nil, 902, "in the graph"))...)
+	m.graph = appendBytes(m.graph, 902, "in the graph")
 	edited := mustParse(t, appendBytes(m.Encode(), 903, "in the model"))
 	part, _ := edited.Part(nil, []string{"y"})
 	for _, text := range []string{"in a node", "in the graph", "in the model"} {

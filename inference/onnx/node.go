@@ -11,8 +11,8 @@ type Node struct {
 	Inputs  []string
 	Outputs []string
 
-	encoded    []byte
-	attributes [][]byte
+	encoded    message
+	attributes []message
 }
 
 // NewNode takes the operator as Node.Op names it.
@@ -29,16 +29,15 @@ func NewNode(op string, inputs, outputs []string, attributes ...Attribute) Node 
 	return node
 }
 
-func parseNode(encoded []byte) (Node, error) {
-	fields, err := split(encoded)
-	if err != nil {
+func parseNode(fields message) (Node, error) {
+	if err := fields.check(); err != nil {
 		return Node{}, err
 	}
 	op := string(fields.last(nodeOp))
 	if domain := string(fields.last(nodeDomain)); !isStandard(domain) {
 		op = domain + "." + op
 	}
-	return Node{op, fields.texts(nodeInput), fields.texts(nodeOutput), encoded, fields.all(nodeAttribute)}, nil
+	return Node{op, fields.texts(nodeInput), fields.texts(nodeOutput), fields, fields.all(nodeAttribute)}, nil
 }
 
 // Input returns the name of an input, or "" if it is left out.
@@ -58,15 +57,13 @@ func nameAt(names []string, index int) string {
 func (n Node) Attributes() map[string]Attribute {
 	attributes := make(map[string]Attribute, len(n.attributes))
 	for _, encoded := range n.attributes {
-		attributes[string(splitOrEmpty(encoded).last(attrName))] = Attribute{encoded}
+		attributes[string(encoded.last(attrName))] = Attribute{encoded}
 	}
 	return attributes
 }
 
 func (n Node) hasSubgraph() bool {
-	return slices.ContainsFunc(n.attributes, func(encoded []byte) bool {
-		return slices.ContainsFunc(splitOrEmpty(encoded), func(f field) bool {
-			return f.number == attrGraph || f.number == attrGraphs
-		})
+	return slices.ContainsFunc(n.attributes, func(attribute message) bool {
+		return attribute.last(attrGraph) != nil || attribute.last(attrGraphs) != nil
 	})
 }

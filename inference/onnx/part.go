@@ -1,10 +1,6 @@
 package onnx
 
-import (
-	"slices"
-
-	"google.golang.org/protobuf/encoding/protowire"
-)
+import "slices"
 
 // HasSubgraph reports whether a node holds a graph, which may use any value without listing it.
 func (m *Model) HasSubgraph() bool { return slices.ContainsFunc(m.Nodes, Node.hasSubgraph) }
@@ -18,9 +14,7 @@ func (m *Model) Part(given []Value, outputs []string) (encoded []byte, used []st
 		Nodes:        slices.DeleteFunc(slices.Clone(m.Nodes), func(n Node) bool { return !n.writesAny(needed) }),
 		Initializers: slices.DeleteFunc(slices.Clone(m.Initializers), func(t Tensor) bool { return !needed[t.Name] }),
 	}
-	graph := m.graph.without(func(f field) bool {
-		return slices.Contains([]protowire.Number{graphNode, graphInitializer, graphOutput, graphValueInfo}, f.number)
-	})
+	graph := m.graph.without(graphNode, graphInitializer, graphOutput, graphValueInfo)
 	for _, value := range given {
 		if needed[value.Name] {
 			graph, used = appendBytes(graph, graphInput, value.encode()), append(used, value.Name)
@@ -29,7 +23,7 @@ func (m *Model) Part(given []Value, outputs []string) (encoded []byte, used []st
 	for _, name := range outputs {
 		graph = appendBytes(graph, graphOutput, Value{Name: name}.encode())
 	}
-	part.graph = splitOrEmpty(graph)
+	part.graph = graph
 	return part.Encode(), used
 }
 

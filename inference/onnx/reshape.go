@@ -37,10 +37,13 @@ func reshape(from, to string, dims []int64) []Node {
 
 // replace changes one of the graph's inputs or outputs, and returns them all.
 func (m *Model) replace(number protowire.Number, old, with Value) []Value {
-	for i, f := range m.graph {
-		if f.number == number && string(splitOrEmpty(f.value).last(valueName)) == old.Name {
-			m.graph[i] = splitOrEmpty(appendBytes(nil, number, with.encode()))[0]
+	graph := m.graph.without(number)
+	for _, value := range m.graph.all(number) {
+		if string(value.last(valueName)) == old.Name {
+			value = with.encode()
 		}
+		graph = appendBytes(graph, number, value)
 	}
-	return parseValues(m.graph.all(number))
+	m.graph = graph
+	return parseValues(graph.all(number))
 }

@@ -13,8 +13,7 @@ type Tensor struct {
 	Name string
 	Dims []int64
 
-	encoded []byte
-	fields  message
+	encoded message
 }
 
 // FloatTensor makes a float32 constant from row-major values.
@@ -41,18 +40,17 @@ func newTensor(name string, kind int64, dims []int64, raw []byte) Tensor {
 	return parseTensor(appendBytes(appendBytes(encoded, tensorName, name), tensorRaw, raw))
 }
 
-func parseTensor(encoded []byte) Tensor {
-	fields := splitOrEmpty(encoded)
-	return Tensor{string(fields.last(tensorName)), fields.ints(tensorDims), encoded, fields}
+func parseTensor(encoded message) Tensor {
+	return Tensor{string(encoded.last(tensorName)), encoded.ints(tensorDims), encoded}
 }
 
 // Floats returns the values, or nil unless the tensor is float32 and as long as its dimensions say.
 func (t Tensor) Floats() []float32 {
-	raw := t.fields.last(tensorRaw)
+	raw := t.encoded.last(tensorRaw)
 	if raw == nil {
-		raw = t.fields.fixed(tensorFloats)
+		raw = t.encoded.fixed(tensorFloats)
 	}
-	if t.fields.int(tensorType) != float32Type || len(raw)%4 != 0 || !t.Holds(len(raw)/4) {
+	if t.encoded.int(tensorType) != float32Type || len(raw)%4 != 0 || !t.Holds(len(raw)/4) {
 		return nil
 	}
 	return decodeFloats(raw)
@@ -60,11 +58,11 @@ func (t Tensor) Floats() []float32 {
 
 // Bytes returns the values, or nil unless the tensor is uint8 and as long as its dimensions say.
 func (t Tensor) Bytes() []byte {
-	values := slices.Clone(t.fields.last(tensorRaw))
-	for _, value := range t.fields.ints(tensorSmallInts) {
+	values := slices.Clone(t.encoded.last(tensorRaw))
+	for _, value := range t.encoded.ints(tensorSmallInts) {
 		values = append(values, byte(value))
 	}
-	if t.fields.int(tensorType) != uint8Type || !t.Holds(len(values)) {
+	if t.encoded.int(tensorType) != uint8Type || !t.Holds(len(values)) {
 		return nil
 	}
 	return values
@@ -72,11 +70,11 @@ func (t Tensor) Bytes() []byte {
 
 // Ints returns the values, or nil unless the tensor is int64 and as long as its dimensions say.
 func (t Tensor) Ints() []int64 {
-	values := t.fields.ints(tensorInts)
-	for raw := t.fields.last(tensorRaw); len(raw) >= 8; raw = raw[8:] {
+	values := t.encoded.ints(tensorInts)
+	for raw := t.encoded.last(tensorRaw); len(raw) >= 8; raw = raw[8:] {
 		values = append(values, int64(binary.LittleEndian.Uint64(raw)))
 	}
-	if t.fields.int(tensorType) != int64Type || !t.Holds(len(values)) {
+	if t.encoded.int(tensorType) != int64Type || !t.Holds(len(values)) {
 		return nil
 	}
 	return values

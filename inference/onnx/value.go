@@ -9,13 +9,12 @@ type Value struct {
 	Dims []int64 // nil if not stated
 }
 
-func parseValues(encoded [][]byte) []Value {
+func parseValues(encoded []message) []Value {
 	values := make([]Value, len(encoded))
-	for i, each := range encoded {
-		fields := splitOrEmpty(each)
+	for i, fields := range encoded {
 		values[i].Name = string(fields.last(valueName))
-		for _, dim := range fields.child(valueType).child(typeTensor).child(typeShape).all(shapeDim) {
-			size := splitOrEmpty(dim).int(dimSize)
+		for _, dim := range fields.last(valueType).last(typeTensor).last(typeShape).all(shapeDim) {
+			size := dim.int(dimSize)
 			if size <= 0 {
 				size = Open
 			}

@@ -4,6 +4,7 @@ package onnx
 
 import (
 	"fmt"
+	"slices"
 
 	"google.golang.org/protobuf/encoding/protowire"
 )
@@ -31,30 +32,47 @@ type field struct {
 	whole  []byte
 }
 
-// message is a protobuf message split into its fields, in order.
-type message []field
+// message is an encoded protobuf message. It is read anew for each question, as a list of its fields would take
+// thirty times its bytes for the attributes of trees.
+type message []byte
 
-func split(encoded []byte) (message, error) {
-	var m message
-	for len(encoded) > 0 {
-		number, kind, length := protowire.ConsumeField(encoded)
+// check returns an error unless the message is whole fields. What they hold is not checked.
+func (m message) check() error {
+	for len(m) > 0 {
+		_, _, length := protowire.ConsumeField(m)
 		if length < 0 {
-			return nil, fmt.Errorf("not an ONNX file: %w", protowire.ParseError(length))
+			return fmt.Errorf("not an ONNX file: %w", protowire.ParseError(length))
 		}
-		_, _, tagLength := protowire.ConsumeTag(encoded)
-		f := field{number: number, kind: kind, value: encoded[tagLength:length], whole: encoded[:length]}
+		m = m[length:]
+	}
+	return nil
+}
+
+// fields yields them in order, up to one that is malformed.
+func (m message) fields(yield func(field) bool) {
+	for len(m) > 0 {
+		number, kind, tagLength := protowire.ConsumeTag(m)
+		if tagLength < 0 {
+			return
+		}
+		valueLength := protowire.ConsumeFieldValue(number, kind, m[tagLength:])
+		if valueLength < 0 {
+			return
+		}
+		f := field{number: number, kind: kind, value: m[tagLength:][:valueLength], whole: m[:tagLength+valueLength]}
 		if kind == protowire.BytesType {
 			f.value, _ = protowire.ConsumeBytes(f.value)
 		}
-		m, encoded = append(m, f), encoded[length:]
+		if m = m[len(f.whole):]; !yield(f) {
+			return
+		}
 	}
-	return m, nil
 }
 
 // all returns the values of a repeated string or message.
-func (m message) all(number protowire.Number) [][]byte {
-	var values [][]byte
-	for _, f := range m {
+func (m message) all(number protowire.Number) []message {
+	var values []message
+	for f := range m.fields {
 		if f.number == number && f.kind == protowire.BytesType {
 			values = append(values, f.value)
 		}
@@ -63,23 +81,12 @@ func (m message) all(number protowire.Number) [][]byte {
 }
 
 // last returns a string or message, or nil if it is absent.
-func (m message) last(number protowire.Number) []byte {
+func (m message) last(number protowire.Number) message {
 	values := m.all(number)
 	if len(values) == 0 {
 		return nil
 	}
 	return values[len(values)-1]
-}
-
-// child returns a nested message. One that is absent or malformed is empty; ONNX Runtime reports the latter.
-func (m message) child(number protowire.Number) message { return splitOrEmpty(m.last(number)) }
-
-func splitOrEmpty(encoded []byte) message {
-	m, err := split(encoded)
-	if err != nil {
-		return nil
-	}
-	return m
 }
 
 func (m message) texts(number protowire.Number) []string {
@@ -93,7 +100,7 @@ func (m message) texts(number protowire.Number) []string {
 // ints returns a repeated integer, packed or not.
 func (m message) ints(number protowire.Number) []int64 {
 	var values []int64
-	for _, f := range m {
+	for f := range m.fields {
 		for rest := f.value; f.number == number && len(rest) > 0; {
 			value, length := protowire.ConsumeVarint(rest)
 			if length < 0 {
@@ -107,7 +114,7 @@ func (m message) ints(number protowire.Number) []int64 {
 
 // fixed returns the bytes of a repeated float, which are the same whether it is packed or not.
 func (m message) fixed(number protowire.Number) (raw []byte) {
-	for _, f := range m {
+	for f := range m.fields {
 		if f.number == number {
 			raw = append(raw, f.value...)
 		}
@@ -124,17 +131,17 @@ func (m message) int(number protowire.Number) int64 {
 }
 
 // without encodes the message less some fields.
-func (m message) without(drop func(field) bool) []byte {
-	var encoded []byte
-	for _, f := range m {
-		if !drop(f) {
+func (m message) without(numbers ...protowire.Number) message {
+	var encoded message
+	for f := range m.fields {
+		if !slices.Contains(numbers, f.number) {
 			encoded = append(encoded, f.whole...)
 		}
 	}
 	return encoded
 }
 
-func appendBytes[T string | []byte](to []byte, number protowire.Number, values ...T) []byte {
+func appendBytes[T ~string | ~[]byte](to []byte, number protowire.Number, values ...T) []byte {
 	for _, value := range values {
 		to = protowire.AppendTag(to, number, protowire.BytesType)
 		to = append(protowire.AppendVarint(to, uint64(len(value))), value...)
