@@ -11,7 +11,7 @@ DIST = dailyalpha-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)$(if $(C
 # The packages that have a test under a build tag.
 tagged = $(sort $(dir $(shell grep -rlE --include='*_test.go' --exclude-dir='.?*' '^//go:build (.* )?$(1)' .)))
 
-.PHONY: build dist install-check setup demo test python lint integration server-tests fitting-tests real-data stack-up stack-down bench golangci-version
+.PHONY: build dist install-check setup demo test python lint integration server-tests fitting-tests real-data stack-up stack-down bench cuda-check golangci-version
 
 build:
 	go build -o $(BIN) ./cmd/dailyalpha
@@ -76,6 +76,10 @@ bench: setup
 	go run ./bench/backtest
 	$(if $(WORKSPACE),go run ./bench/optimiser -dir $(WORKSPACE),@echo "bench/optimiser is skipped without WORKSPACE")
 	go test -tags bench -run '^$$' -bench . -benchtime 1x -timeout 60m ./bench/live
+
+cuda-check:
+	DAILYALPHA_TEST_CUDA=1 go test -count=1 -run CUDA ./inference
+	go run ./bench/inference -provider cuda
 
 golangci-version:
 	@echo $(GOLANGCI_VERSION)

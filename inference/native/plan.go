@@ -48,7 +48,8 @@ func Split(encoded []byte, inputs, outputs []string) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	if model.Opset < firstOpset || model.HasSubgraph() {
+	// A graph of trees alone may name no opset, and ONNX Runtime then takes its latest.
+	if model.Opset != 0 && model.Opset < firstOpset || model.HasSubgraph() {
 		return Whole(encoded, inputs, outputs)
 	}
 	s := newSplitter(model, inputs)
