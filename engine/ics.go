@@ -13,29 +13,30 @@ import (
 	"github.com/dailyalpha/dailyalpha/market"
 )
 
+// icDay is an earlier day whose ICs a vote reads. Models are numbered as in opinions.
+type icDay struct {
+	features.Universe
+	by       label.Label
+	outcome  uint64 // a hash of what decides its labels
+	opinions []opinion
+	ics      []float64 // NaN where there is none
+	// unmeasured are the models whose ICs the cache lacks, and unscored those of them whose scores it lacks too.
+	unmeasured, unscored []int
+}
+
 // standings returns each model's standing over the latest ICs known at the close of a day.
 // whole is false if a model that was valid on one of those days could not be measured.
 func (s *Scorer) standings(p *panel.Panel, signal Signal, models []string, known market.Date) (_ []aggregate.Standing, whole bool, err error) {
-	lag := signal.label.Lag()
-	days := p.Calendar().UpTo(known, signal.ICWindow+lag)
-	days = days[:max(0, len(days)-lag)]
-	universes := make([]features.Universe, len(days))
-	parallel.Do(len(days), func(d int) {
-		var err error
-		if universes[d], err = features.UniverseOn(p, days[d], s.Universe); err != nil {
-			universes[d] = features.Universe{Date: days[d]}
-		}
-	})
+	days, err := s.refill(p, signal, models, known, 0)
+	if err != nil {
+		return nil, false, err
+	}
 	history, whole := make([][]float64, len(models)), true
-	for _, u := range universes {
-		s.trace.data = mix(s.trace.data, u.Digest)
-		opinions, ics, err := s.icsOn(p, u, signal.label, models, days)
-		if err != nil {
-			return nil, false, err
-		}
-		s.traceModels(opinions)
-		for m, ic := range ics {
-			history[m], whole = append(history[m], ic), whole && (opinions[m].version == nil || !math.IsNaN(ic))
+	for _, day := range days {
+		s.trace.data = mix(s.trace.data, day.Digest)
+		s.traceModels(day.opinions)
+		for m, ic := range day.ics {
+			history[m], whole = append(history[m], ic), whole && (day.opinions[m].version == nil || !math.IsNaN(ic))
 		}
 	}
 	standings := make([]aggregate.Standing, len(models))
@@ -45,89 +46,116 @@ func (s *Scorer) standings(p *panel.Panel, signal Signal, models []string, known
 	return standings, whole, nil
 }
 
-// icsOn returns each model's IC for a day, by the version that was valid then, or NaN.
-func (s *Scorer) icsOn(p *panel.Panel, u features.Universe, by label.Label, models []string, expected market.Calendar) (opinions []opinion, ics []float64, err error) {
-	// Old versions are loaded only if the caches cannot answer for them.
-	for _, load := range []bool{false, true} {
-		if opinions, err = s.choose(models, u.Date, load); err != nil {
-			return nil, nil, err
+// Prepare does ahead of time what the runs of some consecutive days will need from earlier days, so that they need only
+// score their own. It changes no result, and what fails here fails again, with its error, in the run.
+func (s *Scorer) Prepare(p *panel.Panel, signal Signal, days ...market.Date) {
+	if signal.weighsByIC() && len(days) > 0 {
+		_, _ = s.refill(p, signal, signal.Models, days[0]-1, min(len(days), signal.label.Lag()))
+	}
+}
+
+// refill returns the latest days whose ICs are known at a close, and measures those that the cache lacks.
+// It also scores so many of the next days, whose labels are still to come.
+func (s *Scorer) refill(p *panel.Panel, signal Signal, models []string, known market.Date, next int) ([]icDay, error) {
+	dates := p.Calendar().UpTo(known, signal.ICWindow+signal.label.Lag())
+	labelled := max(0, len(dates)-signal.label.Lag())
+	days := make([]icDay, min(len(dates), labelled+next))
+	parallel.Do(len(days), func(d int) {
+		u, err := features.UniverseOn(p, dates[d], s.Universe)
+		if err != nil {
+			u = features.Universe{Date: dates[d]}
 		}
-		ics = slices.Repeat([]float64{math.NaN()}, len(models))
-		if len(u.Symbols) == 0 || s.measure(p, u, by, opinions, ics, expected) {
+		days[d] = icDay{Universe: u, by: signal.label, outcome: signal.label.Digest(p, u.Date)}
+	})
+	expected := map[string]market.Calendar{}
+	for d := range days {
+		if err := s.lookUp(p, &days[d], models); err != nil {
+			return nil, err
+		}
+		for _, m := range days[d].unscored {
+			expected[models[m]] = append(expected[models[m]], dates[d])
+		}
+	}
+	toScore := func(model string) market.Calendar { return expected[model] }
+	for d := range days {
+		if day := &days[d]; d < labelled {
+			s.measure(p, day, toScore)
+		} else if len(day.unscored) > 0 {
+			s.keepScores(day.by, s.score(p, day, toScore))
+		}
+	}
+	return days[:labelled], nil
+}
+
+// lookUp takes what the cache has of a day, for the versions that were valid then. It loads them only if they must score.
+func (s *Scorer) lookUp(p *panel.Panel, day *icDay, models []string) (err error) {
+	for _, load := range []bool{false, true} {
+		if day.opinions, err = s.choose(models, day.Date, load); err != nil {
+			return err
+		}
+		day.ics, day.unmeasured, day.unscored = slices.Repeat([]float64{math.NaN()}, len(models)), nil, nil
+		if len(day.Symbols) == 0 {
+			return nil
+		}
+		s.identify(p, day.Universe, day.opinions)
+		for m, o := range day.opinions {
+			if o.err != nil {
+				continue
+			}
+			if ic, found := s.ICs.Get(o.icKey(day.by), mix(o.source, day.outcome)); found {
+				day.ics[m] = ic
+				continue
+			}
+			day.unmeasured = append(day.unmeasured, m)
+			if day.opinions[m].scores = s.ICs.Scores(o.icKey(day.by), o.source); day.opinions[m].scores == nil {
+				day.unscored = append(day.unscored, m)
+			}
+		}
+		if len(day.unscored) == 0 {
 			break
 		}
 	}
-	return opinions, ics, nil
+	return nil
 }
 
-// measure fills in the ICs that can be had. It reports false if it needs a version that is not loaded.
-func (s *Scorer) measure(p *panel.Panel, u features.Universe, by label.Label, opinions []opinion, ics []float64, expected market.Calendar) bool {
-	s.identify(p, u, opinions)
-	outcome := by.Digest(p, u.Date)
-	key := func(o opinion) aggregate.ICKey { return aggregate.ICKey{Model: o.model, Label: by.Name, Date: u.Date} }
-	var needed []opinion
-	var places []int
-	for m, o := range opinions {
-		if o.err != nil {
-			continue
-		}
-		if ic, found := s.ICs.Get(key(o), mix(o.source, outcome)); found {
-			ics[m] = ic
-		} else if !s.needsLoading(o, u.Date) {
-			needed, places = append(needed, o), append(places, m)
-		} else {
-			return false
-		}
+// measure fills in those of a day's missing ICs that can be had.
+func (s *Scorer) measure(p *panel.Panel, day *icDay, expected func(model string) market.Calendar) {
+	if len(day.unmeasured) == 0 {
+		return
 	}
-	if len(needed) == 0 {
-		return true
-	}
-	labels, err := by.Compute(p, u)
+	labels, err := day.by.Compute(p, day.Universe)
 	if err != nil {
-		return true
+		return
 	}
-	s.form(p, u, needed, expected)
-	parallel.Do(len(needed), func(i int) {
-		if needed[i].err == nil {
-			ics[places[i]] = crosssection.Spearman(needed[i].scores, labels)
-		}
+	opinions := slices.Clone(day.opinions) // so that the scores do not outlive this day's turn
+	for i, o := range s.score(p, day, expected) {
+		opinions[day.unscored[i]] = o
+	}
+	measurable := slices.DeleteFunc(day.unmeasured, func(m int) bool { return !opinions[m].counts() })
+	parallel.Do(len(measurable), func(i int) {
+		day.ics[measurable[i]] = crosssection.Spearman(opinions[measurable[i]].scores, labels)
 	})
-	for i, o := range needed {
-		if o.err == nil {
-			s.ICs.Put(key(o), mix(o.source, outcome), ics[places[i]])
-		}
+	for _, m := range measurable {
+		s.ICs.Put(opinions[m].icKey(day.by), mix(opinions[m].source, day.outcome), day.ics[m])
 	}
-	return true
 }
 
-// Prepare does ahead of time what the runs of a day will need from earlier days, so that they need only score it.
-// It changes no result, and what fails here fails again, with its error, in the run.
-func (s *Scorer) Prepare(p *panel.Panel, signal Signal, day market.Date) {
-	if !signal.weighsByIC() {
-		return
-	}
-	_, _, _ = s.standings(p, signal, signal.Models, day-1)
-	earlier := p.Calendar().UpTo(day-1, signal.label.Lag())
-	if len(earlier) == 0 {
-		return
-	}
-	u, err := features.UniverseOn(p, earlier[0], s.Universe)
-	if err != nil {
-		return
-	}
-	for _, load := range []bool{false, true} {
-		opinions, err := s.choose(signal.Models, u.Date, load)
-		if err != nil {
-			return
-		}
-		if s.identify(p, u, opinions); !slices.ContainsFunc(opinions, func(o opinion) bool { return s.needsLoading(o, u.Date) }) {
-			s.form(p, u, opinions, nil)
-			return
+// score returns the opinions of a day's unscored models.
+func (s *Scorer) score(p *panel.Panel, day *icDay, expected func(model string) market.Calendar) []opinion {
+	opinions := features.Pick(day.opinions, day.unscored)
+	s.form(p, day.Universe, opinions, expected)
+	return opinions
+}
+
+// keepScores saves scoring a day again when its label becomes known.
+func (s *Scorer) keepScores(by label.Label, opinions []opinion) {
+	for _, o := range opinions {
+		if o.counts() {
+			s.ICs.PutScores(o.icKey(by), o.source, o.scores)
 		}
 	}
 }
 
-func (s *Scorer) needsLoading(o opinion, day market.Date) bool {
-	_, remembered := s.recall(o, day)
-	return o.err == nil && !o.loaded && !remembered
+func (o opinion) icKey(by label.Label) aggregate.ICKey {
+	return aggregate.ICKey{Model: o.model, Label: by.Name, Date: o.day}
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"maps"
 	"sync"
 
 	"github.com/zeebo/xxh3"
@@ -16,14 +15,11 @@ import (
 	"github.com/dailyalpha/dailyalpha/market/run"
 )
 
-// rememberedDays is how long, in calendar days, scores are kept in memory: until their ICs have been measured.
-const rememberedDays = 45
-
 // opinion is what one model says of one day, or in err why it says nothing.
 type opinion struct {
 	model   string
+	day     market.Date
 	version *Version
-	loaded  bool
 	source  uint64 // a hash of everything that decides the scores
 	err     error
 
@@ -31,10 +27,7 @@ type opinion struct {
 	degraded                  []run.Degradation
 }
 
-type opinionKey struct {
-	model string
-	day   market.Date
-}
+func (o opinion) counts() bool { return o.err == nil }
 
 // daysRequired returns the longest window without which one of the opinions could not have been formed.
 func daysRequired(opinions []opinion) int {
@@ -60,7 +53,7 @@ func (s *Scorer) choose(models []string, day market.Date, load bool) ([]opinion,
 		if err == nil && day < version.FirstDate {
 			return nil, fmt.Errorf("%s may not score %s", version, day)
 		}
-		opinions[i] = opinion{model: model, version: version, loaded: load, err: err}
+		opinions[i] = opinion{model: model, day: day, version: version, err: err}
 	}
 	return opinions, nil
 }
@@ -94,7 +87,8 @@ func mix(hash, more uint64) uint64 {
 }
 
 // form fills in identified opinions. Each feature set is computed once, and the models run side by side.
-func (s *Scorer) form(p *panel.Panel, u features.Universe, opinions []opinion, expected market.Calendar) {
+// expected gives the days that a model will be asked about.
+func (s *Scorer) form(p *panel.Panel, u features.Universe, opinions []opinion, expected func(model string) market.Calendar) {
 	computed := map[string]func() (features.Values, error){}
 	var running sync.WaitGroup
 	for i := range opinions {
@@ -102,7 +96,7 @@ func (s *Scorer) form(p *panel.Panel, u features.Universe, opinions []opinion, e
 		if o.err != nil {
 			continue
 		}
-		if known, found := s.recall(*o, u.Date); found {
+		if known, found := s.latest[o.model]; found && known.day == o.day && known.source == o.source {
 			known.version = o.version
 			*o = known
 			continue
@@ -112,14 +106,26 @@ func (s *Scorer) form(p *panel.Panel, u features.Universe, opinions []opinion, e
 			name := set.Describe().Name
 			if computed[name] == nil {
 				ahead := s.aheadOf(set)
-				computed[name] = sync.OnceValues(func() (features.Values, error) { return ahead.compute(p, u, s.Universe, expected) })
+				computed[name] = sync.OnceValues(func() (features.Values, error) { return ahead.compute(p, u, s.Universe, expected(o.model)) })
 			}
 			inputs[j] = computed[name]
 		}
 		running.Go(func() { o.err = o.predict(inputs, len(u.Symbols)) })
 	}
 	running.Wait()
-	s.remember(u.Date, opinions)
+}
+
+// remember keeps a run's opinions for other signals that have the same models.
+func (s *Scorer) remember(opinions []opinion) {
+	if s.latest == nil {
+		s.latest = map[string]opinion{}
+	}
+	for _, o := range opinions {
+		if o.counts() {
+			o.version = nil // it may be unloaded
+			s.latest[o.model] = o
+		}
+	}
 }
 
 func (o *opinion) predict(inputs []func() (features.Values, error), stocks int) error {
@@ -141,28 +147,10 @@ func (o *opinion) predict(inputs []func() (features.Values, error), stocks int) 
 	return err
 }
 
-func (s *Scorer) recall(o opinion, day market.Date) (opinion, bool) {
-	known, found := s.remembered[opinionKey{o.model, day}]
-	return known, found && known.source == o.source
-}
-
 func (s *Scorer) traceModels(opinions []opinion) {
 	for _, o := range opinions {
 		if o.version != nil {
 			s.trace.models = xxh3.HashStringSeed(o.version.Hash, s.trace.models)
-		}
-	}
-}
-
-func (s *Scorer) remember(day market.Date, opinions []opinion) {
-	if s.remembered == nil {
-		s.remembered = map[opinionKey]opinion{}
-	}
-	maps.DeleteFunc(s.remembered, func(key opinionKey, _ opinion) bool { return key.day < day-rememberedDays })
-	for _, o := range opinions {
-		if o.err == nil {
-			o.version = nil // it may be unloaded
-			s.remembered[opinionKey{o.model, day}] = o
 		}
 	}
 }

@@ -23,11 +23,10 @@ type Scorer struct {
 	Provider string
 	// Arithmetic names whatever, beside a bundle and its inputs, decides the bits of a prediction.
 	Arithmetic string
-	// Expected are the days whose finals will be asked for, in order. Knowing them only saves time.
-	Expected market.Calendar
 
-	ahead      map[features.Set]*ahead
-	remembered map[opinionKey]opinion
+	expected market.Calendar
+	ahead    map[features.Set]*ahead
+	latest   map[string]opinion // by model
 	// trace hashes the universes and bundles that the run under way has used.
 	trace struct{ data, models uint64 }
 }
@@ -44,6 +43,15 @@ type View struct {
 // AtClose returns the view of a day's final.
 func AtClose(p *panel.Panel, day market.Date) View {
 	return View{Panel: p, Date: day, Kind: run.Final, AsOf: day.Close(), coverage: finalCoverage(p, day)}
+}
+
+// Expect tells of the days whose finals will be asked for next, in order. Knowing them only saves time.
+func (s *Scorer) Expect(p *panel.Panel, signals []Signal, days market.Calendar) {
+	if s.expected = days; len(days) > 1 && len(p.Calendar().Between(days[0], days[len(days)-1])) == len(days) {
+		for _, signal := range signals {
+			s.Prepare(p, signal, days...)
+		}
+	}
 }
 
 // Score returns a signal's sealed run.
@@ -63,7 +71,10 @@ func (s *Scorer) Score(view View, signal Signal) (*run.Run, error) {
 	s.trace.data, s.trace.models = u.Digest, 0
 	s.traceModels(opinions)
 	s.identify(p, u, opinions)
-	s.form(p, u, opinions, s.Expected)
+	s.form(p, u, opinions, func(string) market.Calendar { return s.expected })
+	if s.remember(opinions); view.Kind == run.Final && signal.weighsByIC() {
+		s.keepScores(signal.label, opinions)
+	}
 	if !slices.ContainsFunc(opinions, opinion.counts) {
 		return nil, noModelError(signal, day, opinions)
 	}
@@ -117,8 +128,6 @@ func neutralise(r *run.Run, p *panel.Panel, u features.Universe, against []strin
 	}
 	return nil
 }
-
-func (o opinion) counts() bool { return o.err == nil }
 
 // vote fills in the run's models and its columns, before standardising.
 func (s *Scorer) vote(r *run.Run, view View, signal Signal, opinions []opinion) error {

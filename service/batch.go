@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/dailyalpha/dailyalpha/engine"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/run"
@@ -143,19 +145,26 @@ func (b Batch) scoreMonth(ctx context.Context, s *scoring, history *History, day
 	return failure
 }
 
-func (b Batch) stage(tx *store.Tx, s *scoring, history *History, days market.Calendar, signals []engine.Signal) (runs []*run.Run, err error) {
-	s.Expected = days
-	for _, day := range days {
-		today, failure := b.scoreDay(s, history, day, signals)
-		for _, each := range today {
-			if err := tx.Publish(each.Run, each.sinks); err != nil {
-				return runs, err
+// stage writes each day's runs while the next day is scored.
+func (b Batch) stage(tx *store.Tx, s *scoring, history *History, days market.Calendar, signals []engine.Signal) (runs []*run.Run, failure error) {
+	s.Expect(history.Panel, signals, days)
+	var writing errgroup.Group
+	for d := 0; d < len(days) && failure == nil; d++ {
+		var today []scored
+		today, failure = b.scoreDay(s, history, days[d], signals)
+		if writing.Wait() != nil {
+			break
+		}
+		writing.Go(func() error {
+			for _, each := range today {
+				if err := tx.Publish(each.Run, each.sinks); err != nil {
+					return err
+				}
+				runs = append(runs, each.Run)
 			}
-			runs = append(runs, each.Run)
-		}
-		if failure != nil {
-			return runs, failure
-		}
+			return nil
+		})
 	}
-	return runs, nil
+	failure = cmp.Or(writing.Wait(), failure)
+	return runs, failure
 }

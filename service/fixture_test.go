@@ -48,7 +48,7 @@ func setupIn(dir string, settings config.Settings) Setup {
 // toy is a model's parameters: it scores by the close so many days ago, unless it has a fault.
 type toy = map[string]float64
 
-type toyRuntime struct{ open atomic.Int64 }
+type toyRuntime struct{ open, predictions atomic.Int64 }
 
 func (*toyRuntime) Provider() string    { return "cpu" }
 func (*toyRuntime) Fingerprint() string { return "toy" }
@@ -73,6 +73,7 @@ type toyModel struct {
 func (m toyModel) Close() { m.runtime.open.Add(-1) }
 
 func (m toyModel) Predict(inputs map[string][]float32, stocks int) (inference.Prediction, error) {
+	m.runtime.predictions.Add(1)
 	seeds := [][]float32{make([]float32, stocks), make([]float32, stocks)}
 	for s := range stocks {
 		for seed := range seeds {

@@ -3,8 +3,6 @@ package service
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"slices"
 
 	"github.com/dailyalpha/dailyalpha/engine"
@@ -12,11 +10,9 @@ import (
 	"github.com/dailyalpha/dailyalpha/internal/parallel"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
+	"github.com/dailyalpha/dailyalpha/market/run"
 	"github.com/dailyalpha/dailyalpha/store"
 )
-
-// ErrNoBars says that a workspace has nothing to work on.
-var ErrNoBars = errors.New(`the workspace has no daily bars, or too few stocks to rank; add some with "dailyalpha import daily_bars PATH", or choose it with --dir`)
 
 // Reach is what some work on a day reads.
 type Reach struct {
@@ -61,39 +57,8 @@ func openHistory(snapshot *store.Snapshot) (*History, error) {
 	return h, h.load(h.unloaded(func(piece store.Piece) bool { return !piece.Schema.IsFlow() }))
 }
 
-// Span returns the first and last days that have bars, passing over any stray record with a later date.
-func (h *History) Span() (first, last market.Date, err error) {
-	pieces := h.snapshot.Pieces(dataset.DailyBars)
-	for _, piece := range slices.Backward(pieces) {
-		if err := h.load(h.unloaded(func(other store.Piece) bool { return other.Schema == piece.Schema && other.Name == piece.Name })); err != nil {
-			return 0, 0, err
-		}
-		for day := piece.Last; day >= piece.First; day-- {
-			if len(h.Panel.Bars(day).Symbols) >= panel.MinQuorum {
-				return pieces[0].First, day, nil
-			}
-		}
-	}
-	return 0, 0, ErrNoBars
-}
-
-// Walk visits the trading days between two dates, a month of them at a time, with all that they reach loaded.
-func (h *History) Walk(ctx context.Context, from, to market.Date, reach Reach, visit func(market.Calendar) error) error {
-	first, last, err := h.Span()
-	if err != nil {
-		return err
-	}
-	for start, to := max(from, first), min(to, last); start <= to; start = start.MonthEnd() + 1 {
-		end := min(to, start.MonthEnd())
-		if err := errors.Join(ctx.Err(), h.Cover(start, end, reach)); err != nil {
-			return err
-		}
-		if err := visit(h.Panel.Calendar().Between(start, end)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+// Run reads a publication's run, from the workspace as it was when the history was loaded.
+func (h *History) Run(p store.Publication) (*run.Run, error) { return h.snapshot.Run(p) }
 
 // Cover loads what the days between two dates reach, and forgets the months before that.
 func (h *History) Cover(from, to market.Date, reach Reach) error {

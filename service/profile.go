@@ -90,13 +90,11 @@ func (s Setup) sweepOfFewDays(ctx context.Context, from, to market.Date) (*Sweep
 	if err != nil {
 		return nil, err
 	}
-	var days, chosen market.Calendar
-	if err := history.Walk(ctx, from, to, Reach{Back: 1}, func(month market.Calendar) error {
-		days = append(days, month...)
-		return nil
-	}); err != nil {
+	days, err := history.TradingDays(ctx, from, to)
+	if err != nil {
 		return nil, err
 	}
+	var chosen market.Calendar
 	count := min(profileDays, len(days))
 	for i := range count {
 		chosen = append(chosen, days[(i+1)*len(days)/count-1])

@@ -29,6 +29,13 @@ func (h *History) ReadAhead(from, to market.Date) {
 	}()
 }
 
+// readNextPiece is ReadAhead for the first daily bars after a date that are not loaded.
+func (h *History) readNextPiece(after market.Date) {
+	if next := h.unloaded(func(p store.Piece) bool { return p.Schema == dataset.DailyBars && p.First > after }); len(next) > 0 {
+		h.ReadAhead(next[0].First, next[0].First)
+	}
+}
+
 func (h *History) read(piece store.Piece) (*dataset.Table, error) {
 	if started := h.ahead[pieceKey{piece.Schema, piece.Name}]; started != nil {
 		return started()

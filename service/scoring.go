@@ -102,6 +102,15 @@ func (s *scoring) needs(signals []engine.Signal) engine.Needs {
 
 func (s *scoring) reach(signals []engine.Signal) Reach { return ReachOf(s.needs(signals)) }
 
+// expect loads what some days of one month reach, for the signals' finals that come next.
+func (s *scoring) expect(history *History, signals []engine.Signal, month market.Calendar) error {
+	err := history.Cover(month[0], month[len(month)-1], s.reach(signals))
+	if err == nil {
+		s.Expect(history.Panel, signals, month)
+	}
+	return err
+}
+
 func (s *scoring) saveICs() error {
 	return s.ICs.Save(func(encoded []byte) error { return s.Workspace.WriteCache(icCacheName, encoded) })
 }

@@ -33,7 +33,7 @@ type Sweep struct {
 
 // Universes visits each day's universe, with all that it reaches loaded.
 func (s *Sweep) Universes(ctx context.Context, reach Reach, visit func(features.Universe) error) error {
-	return s.months(ctx, reach, func(month []features.Universe) error {
+	return s.Months(ctx, reach, func(month []features.Universe) error {
 		for _, u := range month {
 			if err := s.tolerate(visit(u)); err != nil {
 				return err
@@ -47,7 +47,7 @@ func (s *Sweep) Universes(ctx context.Context, reach Reach, visit func(features.
 func (s *Sweep) Features(ctx context.Context, set features.Set, ahead int, visit func(features.Universe, features.Values) error) error {
 	reach := ReachOf(engine.NeedsOfSet(set))
 	reach.Ahead = ahead
-	return s.months(ctx, reach, func(month []features.Universe) error {
+	return s.Months(ctx, reach, func(month []features.Universe) error {
 		for batch := range slices.Chunk(month, features.DaysAtATime(set, len(month[0].Symbols))) {
 			if err := cmp.Or(ctx.Err(), s.compute(set, batch, visit)); err != nil {
 				return err
@@ -64,7 +64,7 @@ func (s *Sweep) Labels(ctx context.Context, of label.Label, visit func(features.
 		if err != nil {
 			return err
 		}
-		s.note(of.Shortfalls(s.History.Panel, u))
+		s.Note(of.Shortfalls(s.History.Panel, u))
 		return visit(u, labels)
 	})
 }
@@ -78,13 +78,14 @@ func (s *Sweep) compute(set features.Set, batch []features.Universe, visit func(
 		return s.compute(set, batch[half:], visit)
 	}
 	for i := 0; err == nil && i < len(values); i++ {
-		s.note(values[i].Degraded)
+		s.Note(values[i].Degraded)
 		err = s.tolerate(visit(batch[i], values[i]))
 	}
 	return s.tolerate(err)
 }
 
-func (s *Sweep) months(ctx context.Context, reach Reach, visit func([]features.Universe) error) error {
+// Months visits the universes a month at a time, for work that is shared between days or spread over them.
+func (s *Sweep) Months(ctx context.Context, reach Reach, visit func([]features.Universe) error) error {
 	return s.History.Walk(ctx, s.From, s.To, reach, func(days market.Calendar) error {
 		var month []features.Universe
 		for _, day := range days {
@@ -94,7 +95,7 @@ func (s *Sweep) months(ctx context.Context, reach Reach, visit func([]features.U
 			if u, err := features.UniverseOn(s.History.Panel, day, s.Universe); err != nil {
 				s.LeftOut = append(s.LeftOut, err)
 			} else {
-				s.note(u.Degraded)
+				s.Note(u.Degraded)
 				month = append(month, u)
 			}
 		}
@@ -113,7 +114,8 @@ func (s *Sweep) tolerate(err error) error {
 	return err
 }
 
-func (s *Sweep) note(degraded []run.Degradation) {
+// Note adds to the Caveats what a visitor found degraded.
+func (s *Sweep) Note(degraded []run.Degradation) {
 	for _, d := range degraded {
 		alike := slices.DeleteFunc(slices.Clone(s.Degraded), func(other run.Degradation) bool { return other.Reason != d.Reason })
 		if (len(alike) < caveatsPerReason || d.Reason == run.AbsentInput) && !slices.Contains(alike, d) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/dailyalpha/dailyalpha/engine"
 	"github.com/dailyalpha/dailyalpha/market"
@@ -56,20 +57,39 @@ func (v Verify) Run(ctx context.Context) error {
 	if len(finals) == 0 {
 		return errors.New(`no final of those dates and signals has been published; "dailyalpha score" publishes them`)
 	}
-	for _, p := range finals {
-		if v.From == 0 && p.Date != finals[len(finals)-1].Date {
-			continue
+	if v.From == 0 {
+		last := finals[len(finals)-1].Date
+		finals = slices.DeleteFunc(finals, func(p store.Publication) bool { return p.Date != last })
+	}
+	for len(finals) > 0 {
+		end := finals[0].Date.MonthEnd()
+		n := sort.Search(len(finals), func(i int) bool { return finals[i].Date > end })
+		if err := v.checkMonth(ctx, s, history, finals[:n]); err != nil {
+			return err
 		}
-		published, err := history.snapshot.Run(p)
+		finals = finals[n:]
+	}
+	return nil
+}
+
+func (v Verify) checkMonth(ctx context.Context, s *scoring, history *History, finals []store.Publication) error {
+	var days market.Calendar
+	var signals []engine.Signal
+	for _, p := range finals {
+		days = append(days, p.Date)
+		if signal, err := s.signal(p.Signal); err == nil && !slices.ContainsFunc(signals, func(other engine.Signal) bool { return other.Name == p.Signal }) {
+			signals = append(signals, signal)
+		}
+	}
+	unreadable := s.expect(history, signals, slices.Compact(days))
+	for _, p := range finals {
+		published, err := history.Run(p)
 		if err != nil {
 			return err
 		}
 		var now *run.Run
 		signal, err := s.signal(p.Signal)
-		if err == nil {
-			err = history.Cover(p.Date, p.Date, s.reach([]engine.Signal{signal}))
-		}
-		if err == nil {
+		if err = cmp.Or(err, unreadable); err == nil {
 			now, err = s.Score(engine.AtClose(history.Panel, p.Date), signal)
 		}
 		if ctx.Err() != nil {
