@@ -6,23 +6,13 @@ import (
 	"slices"
 
 	"github.com/dailyalpha/dailyalpha/features"
+	"github.com/dailyalpha/dailyalpha/features/formula/rolling"
 	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/market"
-	"github.com/dailyalpha/dailyalpha/market/run"
 )
 
 // batchDays bounds the memory of a call with many days. Where batches are cut changes no value.
 const batchDays = 32
-
-// Day is a program's result for one universe.
-type Day struct {
-	// Columns has, for each output, a value for each stock: a finite number or NaN.
-	Columns [][]float64
-	// Lacks has, for each output, the inputs that are absent. Absences puts them into words.
-	Lacks [][]string
-	// Degraded says what is wrong with the bars.
-	Degraded []run.Degradation
-}
 
 // Evaluate gives visit the result for each universe, with its index, in order of date. A day's values do not depend
 // on the other days, on the other stocks of its universe, or on what the panel holds outside its Lookback.
@@ -67,14 +57,15 @@ func (g *Program) evaluateBatch(s *span, universes []features.Universe, batch []
 			return err
 		}
 		requests[k] = request{day: d, symbols: u.Symbols}
-		days[k] = Day{Degraded: append(degraded, g.shortcomings(s, d)...), Lacks: g.lacks(s, requests[k])}
+		days[k] = newDay(len(g.outputs), len(u.Symbols))
+		days[k].Degraded, days[k].Lacks = append(degraded, g.shortcomings(s, d)...), g.lacks(s, requests[k])
+		requests[k].columns = days[k].Columns
 	}
 	for _, c := range g.sections {
 		s.sections[c.node] = c.evaluate(s, g.needs[c.node].stretches(requests))
 	}
 	g.final.answer(s, requests)
 	for k, i := range batch {
-		days[k].Columns = requests[k].columns
 		if err := visit(i, days[k]); err != nil {
 			return err
 		}
@@ -95,7 +86,7 @@ func (g *Program) Prepare(p *panel.Panel, day market.Date) {
 	s := g.newSpan(p, days)
 	for _, c := range g.sections {
 		if c.readsOnlyItsDay() {
-			c.evaluate(s, []stretch{{max(0, len(days)-g.needs[c.node].far), len(days)}})
+			c.evaluate(s, []rolling.Stretch{{From: max(0, len(days)-g.needs[c.node].far), End: len(days)}})
 		}
 	}
 }

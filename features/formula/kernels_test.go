@@ -71,14 +71,15 @@ func TestMovingKernelsGiveThePortableBits(t *testing.T) {
 			n := must.Get(new(Compiler).Compile(text, nil)).node
 			portable := *n.moving
 			portable.Kernel, portable.Sorts = nil, false
-			for _, from := range []int{0, 40, days - 1} {
+			for _, from := range []int{0, 40, days - 4} {
 				series, lives := [][]float64{mixedLanes(random, days), mixedLanes(random, days)}[:len(n.args)], make([]rolling.Life, lanes)
 				for lane := range lives {
 					lives[lane] = rolling.Life{First: max(0, random.IntN(4*days)-3*days), Last: days - 1}
 				}
+				stretches := []rolling.Stretch{{From: from, End: from + 1}, {From: from + 3, End: days}}
 				got, want := make([]float64, days*lanes), make([]float64, days*lanes)
-				new(rolling.Runner).Run(got, n.moving, series, lives, from, days-1)
-				new(rolling.Runner).Run(want, &portable, series, lives, from, days-1)
+				new(rolling.Runner).Run(got, n.moving, series, lives, stretches)
+				new(rolling.Runner).Run(want, &portable, series, lives, stretches)
 				for cell := from * lanes; cell < len(got); cell++ {
 					if cell/lanes >= lives[cell%lanes].First && !sameBits(got[cell], want[cell]) {
 						t.Fatalf("%s is %v on day %d of lane %d, want %v", text, got[cell], cell/lanes, cell%lanes, want[cell])

@@ -5,13 +5,11 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/dailyalpha/dailyalpha/features/formula/rolling"
 	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/internal/parallel"
 	"github.com/dailyalpha/dailyalpha/market"
 )
-
-// stocksAtATime is how many neighbouring stocks a worker takes; their bars share cache lines.
-const stocksAtATime = 128
 
 // pass evaluates outputs for tiles of stocks. Its leaves are fields, constants and finished cross-sections.
 type pass struct {
@@ -19,7 +17,6 @@ type pass struct {
 	reaches []reach
 	far     int
 	buffers int // how many series are in use at once, at most
-	columns int
 }
 
 type step struct {
@@ -33,7 +30,7 @@ type step struct {
 type slot struct{ column, ago int }
 
 func newPass(nodes []*node, outputs []Output) *pass {
-	p, needed, stepOf := &pass{columns: len(outputs)}, needsOf(nodes, outputs, false), map[*node]int{}
+	p, needed, stepOf := &pass{}, needsOf(nodes, outputs, false), map[*node]int{}
 	for _, n := range nodes {
 		if r, found := needed[n]; found {
 			p.reaches, p.far = appendNew(p.reaches, r), max(p.far, r.far)
@@ -81,7 +78,7 @@ func (p *pass) shareBuffers() {
 type request struct {
 	day     int             // an index into the span
 	symbols []market.Symbol // in order
-	columns [][]float64     // the answer: for each output, a value for each stock
+	columns [][]float64     // room for the answer: for each output, a value for each stock
 }
 
 // answer fills in requests, which are in order of day.
@@ -90,38 +87,28 @@ func (p *pass) answer(s *span, requests []request) {
 	for _, r := range requests {
 		symbols = union(symbols, r.symbols)
 	}
-	parallel.Do(len(requests), func(i int) {
-		r := &requests[i]
-		values := make([]float64, p.columns*len(r.symbols))
-		for c := range p.columns {
-			r.columns = append(r.columns, values[c*len(r.symbols):][:len(r.symbols):len(r.symbols)])
-		}
-	})
-	stretches := make([][]stretch, len(p.reaches))
+	stretches := make([][]rolling.Stretch, len(p.reaches))
 	for i, r := range p.reaches {
 		stretches[i] = r.stretches(requests)
 	}
-	shares := slices.Collect(slices.Chunk(symbols, stocksAtATime))
+	blocks := slices.Collect(slices.Chunk(symbols, blockStocks))
 	var taken atomic.Int64
-	parallel.Do(min(len(shares), runtime.GOMAXPROCS(0)), func(int) {
+	parallel.Do(min(len(blocks), runtime.GOMAXPROCS(0)), func(int) {
 		w := newWorker(p, s, requests, stretches)
-		for i := int(taken.Add(1)) - 1; i < len(shares); i = int(taken.Add(1)) - 1 {
-			w.take(shares[i])
+		for i := int(taken.Add(1)) - 1; i < len(blocks); i = int(taken.Add(1)) - 1 {
+			w.take(blocks[i])
 		}
 		w.finish()
 	})
 }
 
-// stretch is consecutive days, from one up to another.
-type stretch struct{ from, end int }
-
 // stretches returns the days that a reach covers from the requests' days.
-func (r reach) stretches(requests []request) (all []stretch) {
+func (r reach) stretches(requests []request) (all []rolling.Stretch) {
 	for _, request := range requests {
-		switch s, last := (stretch{max(0, request.day-r.far), request.day - r.near + 1}), len(all)-1; {
-		case s.end <= s.from:
-		case last >= 0 && s.from <= all[last].end:
-			all[last].end = s.end
+		switch s, last := (rolling.Stretch{From: max(0, request.day-r.far), End: request.day - r.near + 1}), len(all)-1; {
+		case s.End <= s.From:
+		case last >= 0 && s.From <= all[last].End:
+			all[last].End = s.End
 		default:
 			all = append(all, s)
 		}

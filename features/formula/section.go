@@ -9,6 +9,7 @@ import (
 
 	"github.com/dailyalpha/dailyalpha/crosssection"
 	"github.com/dailyalpha/dailyalpha/features"
+	"github.com/dailyalpha/dailyalpha/features/formula/rolling"
 	"github.com/dailyalpha/dailyalpha/internal/parallel"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 )
@@ -26,11 +27,11 @@ type section struct {
 
 // evaluate returns the section's results by day, for the given days. Each day's arguments are as they were seen on
 // that day, so its result is the same for all later days. The results are only to be read.
-func (c *section) evaluate(s *span, stretches []stretch) [][]float64 {
+func (c *section) evaluate(s *span, stretches []rolling.Stretch) [][]float64 {
 	results := make([][]float64, len(s.days))
 	var days []int
 	for _, stretch := range stretches {
-		for d := stretch.from; d < stretch.end; d++ {
+		for d := stretch.From; d < stretch.End; d++ {
 			days = append(days, d)
 		}
 	}
@@ -78,6 +79,9 @@ func (c *section) compute(results [][]float64, s *span, days []int) {
 		requests := make([]request, len(batch))
 		for i, d := range batch {
 			requests[i] = request{day: d, symbols: s.bars[d].Symbols}
+			for range c.node.args {
+				requests[i].columns = append(requests[i].columns, make([]float64, len(s.bars[d].Symbols)))
+			}
 		}
 		c.pass.answer(s, requests)
 		parallel.Do(len(batch), func(i int) {

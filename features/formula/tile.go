@@ -32,20 +32,24 @@ var divide, multiply = forDays("Div"), forDays("Mul")
 
 func (t *tile) clear() { t.lives, t.suspensions = t.lives[:0], t.suspensions[:0] }
 
-// add gives a stock the next lane. It fills in the days from one on, as seen from the last, on which the stock traded.
-func (t *tile) add(s *stock, life rolling.Life, from int) {
-	lane := len(t.lives)
-	t.lives, t.symbols[lane], t.listed[lane] = append(t.lives, life), s.symbol, s.listed
+// add gives a stock of a block the next lane. It fills in the days from one on, as seen from the last of its life,
+// on which the stock traded.
+func (t *tile) add(b *block, k int, symbol market.Symbol, listed market.Date, life rolling.Life, from int) {
+	lane, exDays := len(t.lives), b.exDays[k]
+	t.lives, t.symbols[lane], t.listed[lane] = append(t.lives, life), symbol, listed
+	for len(exDays) > 0 && exDays[len(exDays)-1].day > life.Last {
+		exDays = exDays[:len(exDays)-1]
+	}
 	traded, adjusted, next := 1.0, 1.0, life.Last
 	for d := life.Last; d >= from; d-- {
-		cell, bar := d*lanes+lane, &s.bars[d]
-		if bar.row == suspended {
-			t.suspensions = append(t.suspensions, suspension{cell, next, s.bars[next].row})
+		cell := d*lanes + lane
+		if row := b.rows[d][k]; row == suspended {
+			t.suspensions = append(t.suspensions, suspension{cell, next, int(b.rows[next][k])})
 		} else {
-			if preClose := s.bars[next].preClose; bar.close != preClose && d < life.Last {
-				traded, adjusted = bar.close, preClose/traded*adjusted
+			if last := len(exDays) - 1; last >= 0 && exDays[last].day > d {
+				traded, adjusted, exDays = exDays[last].lastClose, exDays[last].preClose/traded*adjusted, exDays[:last]
 			}
-			t.rows[cell], next = int32(bar.row), d
+			t.rows[cell], next = row, d
 		}
 		t.traded[cell], t.adjusted[cell] = traded, adjusted
 	}
@@ -118,12 +122,7 @@ func (t *tile) readFundamental(dst, spare []float64, name string, from, end int)
 }
 
 func (t *tile) gather(dst []float64, columns [][]float64, from, end int) {
-	for d := from; d < end; d++ {
-		column, values, rows := columns[d], (*[lanes]float64)(dst[d*lanes:]), (*[lanes]int32)(t.rows[d*lanes:])
-		for lane, row := range rows {
-			values[lane] = column[row]
-		}
-	}
+	vector.Gather(dst[from*lanes:], columns[from:end], t.rows[from*lanes:])
 }
 
 // estimateAmounts sets the VWAP or the amount of bars that have no amount.

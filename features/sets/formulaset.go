@@ -2,7 +2,6 @@ package sets
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -77,32 +76,12 @@ func (s *formulaSet) Compute(p *panel.Panel, universes []features.Universe) ([]f
 	err := s.Program.Evaluate(p, universes, s.Required, func(i int, day formula.Day) error {
 		degraded := slices.Concat(day.Degraded, s.Program.Absences(day))
 		degraded = append(degraded, s.applySteps(day.Columns, p, universes[i], exposures[i])...)
-		values[i] = features.Values{Data: rowsOf(day.Columns), Degraded: degraded}
+		values[i] = features.Values{Data: day.Rows(), Degraded: degraded}
+		day.Release()
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	return values, nil
-}
-
-// rowsOf lays columns out stock by stock as finite float32s, with 0 for a missing value.
-func rowsOf(columns [][]float64) []float32 {
-	const block = 64 // stocks whose rows stay in the cache while every column is copied
-	stocks := len(columns[0])
-	data := make([]float32, stocks*len(columns))
-	for first := 0; first < stocks; first += block {
-		for c, column := range columns {
-			at := first*len(columns) + c
-			for _, value := range column[first:min(first+block, stocks)] {
-				if math.Abs(value) <= math.MaxFloat32 {
-					data[at] = float32(value)
-				} else if !math.IsNaN(value) {
-					data[at] = float32(math.Copysign(math.MaxFloat32, value))
-				}
-				at += len(columns)
-			}
-		}
-	}
-	return data
 }

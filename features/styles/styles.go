@@ -64,6 +64,7 @@ func On(p *panel.Panel, universes []features.Universe) ([]Day, error) {
 	}
 	err := descriptors().Program.Evaluate(p, incomplete, 1, func(i int, day formula.Day) error {
 		drafts[places[i]].complete(day)
+		day.Release()
 		return nil
 	})
 	if err != nil {

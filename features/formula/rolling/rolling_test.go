@@ -18,7 +18,7 @@ func TestCorrJudgesFlatnessOnEachSeriesOwnDays(t *testing.T) {
 	returns, volumes := inFirstLane(1, 1, 1.05, 1.05001, 1.05002), inFirstLane(math.NaN(), math.NaN(), math.Inf(1), 2, 3)
 	results := make([]float64, len(returns))
 	for length, want := range map[int]float64{5: 1, 3: math.NaN(), 2: math.NaN()} {
-		new(Runner).Run(results, &Statistic{Of: Corr, Length: length}, [][]float64{returns, volumes}, []Life{{0, 4}}, 4, 4)
+		new(Runner).Run(results, &Statistic{Of: Corr, Length: length}, [][]float64{returns, volumes}, []Life{{0, 4}}, []Stretch{{4, 5}})
 		if got := results[4*lanes]; math.IsNaN(got) != math.IsNaN(want) || math.Abs(got-want) > 1e-9 {
 			t.Errorf("over %d days it is %v, want %v", length, got, want)
 		}

@@ -15,43 +15,52 @@ const longestSorted = 512
 // Life is the days of a lane: none exists before First, and none after Last is wanted.
 type Life struct{ First, Last int }
 
+// Stretch is consecutive days, from one up to another.
+type Stretch struct{ From, End int }
+
 // Runner holds the memory that Run reuses. Its zero value is ready, for one goroutine.
 type Runner struct {
 	single single
+	left   []int // the days that it has to do
 	sorted []float64
 }
 
-// Run sets dst for the days from one to another, both included. The series hold stocks side by side, one for each
-// life. Kernels take all lanes at once; the windows that they leave undecided, or that a listing cuts short, are then
+// Run sets dst on some days, which are in order. The series hold stocks side by side, one for each life.
+// Kernels take all lanes at once; the windows that they leave undecided, or that a listing cuts short, are then
 // worked out one by one.
-func (r *Runner) Run(dst []float64, s *Statistic, series [][]float64, lives []Life, from, to int) {
-	start := max(0, from-s.Length+1)
-	undecided := true
-	switch {
-	case !slices.ContainsFunc(series[0][start*lanes:(to+1)*lanes], isFinite):
-		vector.Fill(dst[from*lanes:(to+1)*lanes], s.Empty)
+func (r *Runner) Run(dst []float64, s *Statistic, series [][]float64, lives []Life, stretches []Stretch) {
+	if len(stretches) == 0 {
 		return
-	case s.Kernel != nil:
-		undecided = runKernel(dst, s, series[0], series[len(series)-1], from, to)
-	case s.Sorts && s.Length <= longestSorted && vector.Available.Replace != nil:
-		undecided = r.runQuantile(dst, s, series[0], from, to)
-	default:
-		vector.Fill(dst[from*lanes:(to+1)*lanes], math.NaN())
+	}
+	start, end := max(0, stretches[0].From-s.Length+1), stretches[len(stretches)-1].End
+	isBlank, undecided := !slices.ContainsFunc(series[0][start*lanes:end*lanes], isFinite), false
+	for _, days := range stretches {
+		switch {
+		case isBlank:
+			vector.Fill(dst[days.From*lanes:days.End*lanes], s.Empty)
+		case s.Kernel != nil:
+			undecided = runKernel(dst, s, series[0], series[len(series)-1], days.From, days.End-1) || undecided
+		case s.Sorts && s.Length <= longestSorted && vector.Available.Replace != nil:
+			undecided = r.runQuantile(dst, s, series[0], days.From, days.End-1) || undecided
+		default:
+			vector.Fill(dst[days.From*lanes:days.End*lanes], math.NaN())
+			undecided = true
+		}
 	}
 	for lane, life := range lives {
-		if !undecided && life.First <= start {
+		if isBlank || !undecided && life.First <= start {
 			continue
 		}
-		isDone := func(d int) bool { return life.First <= max(0, d-s.Length+1) && isFinite(dst[d*lanes+lane]) }
-		first, last := max(from, life.First), min(to, life.Last)
-		for first <= last && isDone(first) {
-			first++
+		r.left = r.left[:0]
+		for _, days := range stretches {
+			for d := max(days.From, life.First); d < min(days.End, life.Last+1); d++ {
+				if life.First > max(0, d-s.Length+1) || !isFinite(dst[d*lanes+lane]) {
+					r.left = append(r.left, d)
+				}
+			}
 		}
-		for first <= last && isDone(last) {
-			last--
-		}
-		if first <= last {
-			r.single.run(dst, s, series, lane, max(life.First, first-s.Length+1), first, last)
+		if len(r.left) > 0 {
+			r.single.run(dst, s, series, lane, max(life.First, r.left[0]-s.Length+1), r.left)
 		}
 	}
 }

@@ -11,17 +11,17 @@ type single struct {
 	marks   []float64
 }
 
-// run sets the lane of dst for the days from one to another, both included. It reads no day before start.
-func (r *single) run(dst []float64, s *Statistic, series [][]float64, lane, start, from, to int) {
+// run sets the lane of dst on some days, which are in order. It reads no day before start.
+func (r *single) run(dst []float64, s *Statistic, series [][]float64, lane, start int, wanted []int) {
 	w := &r.window
 	for i, x := range series {
 		w.given[i] = x[lane:]
 	}
-	r.dropGaps(w.given[:len(series)], start, to)
+	r.dropGaps(w.given[:len(series)], start, wanted[len(wanted)-1])
 	w.Series, w.Param, w.all, w.sortedFrom, w.sortedTo = r.views[:len(series)], s.Param, r.compact[0], 0, 0
 	low := 0
-	high, _ := slices.BinarySearch(r.days, from)
-	for d := from; d <= to; d++ {
+	high, _ := slices.BinarySearch(r.days, wanted[0])
+	for _, d := range wanted {
 		for high < len(r.days) && r.days[high] <= d {
 			high++
 		}

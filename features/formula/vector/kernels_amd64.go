@@ -81,3 +81,9 @@ func beta(dst []float64, x []float64, y []float64, marks []float64, days int) (u
 func alpha(dst []float64, x []float64, y []float64, marks []float64, days int) (undecided bool)
 
 func residStd(dst []float64, x []float64, y []float64, marks []float64, days int) (undecided bool)
+
+func finite(dst []float64, a []float64, b []float64, c []float64)
+
+func gather(dst []float64, columns [][]float64, rows []int32)
+
+func narrow(dst []float32, width int, a []float64, b []float64, c []float64, d []float64)

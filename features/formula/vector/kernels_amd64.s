@@ -3067,3 +3067,229 @@ done85:
 	MOVB   AL, undecided+104(FP)
 	VZEROUPPER
 	RET
+
+// func finite(dst []float64, a []float64, b []float64, c []float64)
+// Requires: AVX
+TEXT ·finite(SB), NOSPLIT, $0-96
+	MOVQ a_base+24(FP), AX
+	MOVQ dst_base+0(FP), CX
+	MOVQ dst_len+8(FP), DX
+	LEAQ (CX)(DX*8), DX
+	CMPQ CX, DX
+	JGE  done98
+
+again98:
+	VMOVUPD      (AX), Y0
+	VSUBPD       Y0, Y0, Y1
+	VCMPPD       $0x03, Y0, Y1, Y1
+	VBROADCASTSD bits7ff8000000000001<>+0(SB), Y2
+	VBROADCASTSD bits0<>+0(SB), Y3
+	VADDPD       Y3, Y0, Y0
+	VBLENDVPD    Y1, Y2, Y0, Y0
+	VMOVUPD      Y0, (CX)
+	ADDQ         $+32, AX
+	ADDQ         $+32, CX
+	CMPQ         CX, DX
+	JL           again98
+
+done98:
+	VZEROUPPER
+	RET
+
+DATA bits7ff8000000000001<>+0(SB)/8, $0x7ff8000000000001
+GLOBL bits7ff8000000000001<>(SB), RODATA|NOPTR, $8
+
+// func gather(dst []float64, columns [][]float64, rows []int32)
+// Requires: AVX, MMX+
+TEXT ·gather(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ dst_len+8(FP), CX
+	MOVQ columns_base+24(FP), DX
+	MOVQ rows_base+48(FP), BX
+	LEAQ (AX)(CX*8), CX
+	LEAQ -1536(CX), SI
+	CMPQ AX, SI
+	JGE  done99
+
+again99:
+	MOVQ       288(DX), DI
+	MOVLQSX    768(BX), R8
+	PREFETCHT0 (DI)(R8*8)
+	MOVLQSX    800(BX), R8
+	PREFETCHT0 (DI)(R8*8)
+	MOVLQSX    828(BX), R8
+	PREFETCHT0 (DI)(R8*8)
+	MOVQ       (DX), DI
+	MOVLQSX    (BX), R8
+	VMOVSD     (DI)(R8*8), X0
+	MOVLQSX    4(BX), R8
+	VMOVHPD    (DI)(R8*8), X0, X0
+	VMOVUPD    X0, (AX)
+	MOVLQSX    8(BX), R8
+	VMOVSD     (DI)(R8*8), X0
+	MOVLQSX    12(BX), R8
+	VMOVHPD    (DI)(R8*8), X0, X0
+	VMOVUPD    X0, 16(AX)
+	MOVLQSX    16(BX), R8
+	VMOVSD     (DI)(R8*8), X0
+	MOVLQSX    20(BX), R8
+	VMOVHPD    (DI)(R8*8), X0, X0
+	VMOVUPD    X0, 32(AX)
+	MOVLQSX    24(BX), R8
+	VMOVSD     (DI)(R8*8), X0
+	MOVLQSX    28(BX), R8
+	VMOVHPD    (DI)(R8*8), X0, X0
+	VMOVUPD    X0, 48(AX)
+	MOVLQSX    32(BX), R8
+	VMOVSD     (DI)(R8*8), X0
+	MOVLQSX    36(BX), R8
+	VMOVHPD    (DI)(R8*8), X0, X0
+	VMOVUPD    X0, 64(AX)
+	MOVLQSX    40(BX), R8
+	VMOVSD     (DI)(R8*8), X0
+	MOVLQSX    44(BX), R8
+	VMOVHPD    (DI)(R8*8), X0, X0
+	VMOVUPD    X0, 80(AX)
+	MOVLQSX    48(BX), R8
+	VMOVSD     (DI)(R8*8), X0
+	MOVLQSX    52(BX), R8
+	VMOVHPD    (DI)(R8*8), X0, X0
+	VMOVUPD    X0, 96(AX)
+	MOVLQSX    56(BX), R8
+	VMOVSD     (DI)(R8*8), X0
+	MOVLQSX    60(BX), R8
+	VMOVHPD    (DI)(R8*8), X0, X0
+	VMOVUPD    X0, 112(AX)
+	ADDQ       $+128, AX
+	ADDQ       $+24, DX
+	ADDQ       $+64, BX
+	CMPQ       AX, SI
+	JL         again99
+
+done99:
+	CMPQ AX, CX
+	JGE  done100
+
+again100:
+	MOVQ    (DX), SI
+	MOVLQSX (BX), DI
+	VMOVSD  (SI)(DI*8), X0
+	MOVLQSX 4(BX), DI
+	VMOVHPD (SI)(DI*8), X0, X0
+	VMOVUPD X0, (AX)
+	MOVLQSX 8(BX), DI
+	VMOVSD  (SI)(DI*8), X0
+	MOVLQSX 12(BX), DI
+	VMOVHPD (SI)(DI*8), X0, X0
+	VMOVUPD X0, 16(AX)
+	MOVLQSX 16(BX), DI
+	VMOVSD  (SI)(DI*8), X0
+	MOVLQSX 20(BX), DI
+	VMOVHPD (SI)(DI*8), X0, X0
+	VMOVUPD X0, 32(AX)
+	MOVLQSX 24(BX), DI
+	VMOVSD  (SI)(DI*8), X0
+	MOVLQSX 28(BX), DI
+	VMOVHPD (SI)(DI*8), X0, X0
+	VMOVUPD X0, 48(AX)
+	MOVLQSX 32(BX), DI
+	VMOVSD  (SI)(DI*8), X0
+	MOVLQSX 36(BX), DI
+	VMOVHPD (SI)(DI*8), X0, X0
+	VMOVUPD X0, 64(AX)
+	MOVLQSX 40(BX), DI
+	VMOVSD  (SI)(DI*8), X0
+	MOVLQSX 44(BX), DI
+	VMOVHPD (SI)(DI*8), X0, X0
+	VMOVUPD X0, 80(AX)
+	MOVLQSX 48(BX), DI
+	VMOVSD  (SI)(DI*8), X0
+	MOVLQSX 52(BX), DI
+	VMOVHPD (SI)(DI*8), X0, X0
+	VMOVUPD X0, 96(AX)
+	MOVLQSX 56(BX), DI
+	VMOVSD  (SI)(DI*8), X0
+	MOVLQSX 60(BX), DI
+	VMOVHPD (SI)(DI*8), X0, X0
+	VMOVUPD X0, 112(AX)
+	ADDQ    $+128, AX
+	ADDQ    $+24, DX
+	ADDQ    $+64, BX
+	CMPQ    AX, CX
+	JL      again100
+
+done100:
+	VZEROUPPER
+	RET
+
+// func narrow(dst []float32, width int, a []float64, b []float64, c []float64, d []float64)
+// Requires: AVX
+TEXT ·narrow(SB), NOSPLIT, $0-128
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         width+24(FP), CX
+	MOVQ         a_len+40(FP), DX
+	SHLQ         $0x02, CX
+	XORQ         BX, BX
+	MOVQ         a_base+32(FP), SI
+	MOVQ         b_base+56(FP), DI
+	MOVQ         c_base+80(FP), R8
+	MOVQ         d_base+104(FP), R9
+	VBROADCASTSD bits47efffffe0000000<>+0(SB), Y0
+	VBROADCASTSD bitsc7efffffe0000000<>+0(SB), Y1
+	CMPQ         BX, DX
+	JGE          done101
+
+again101:
+	VMOVUPD    (SI)(BX*8), Y2
+	VMINPD     Y0, Y2, Y3
+	VMAXPD     Y1, Y3, Y3
+	VCMPPD     $0x00, Y2, Y2, Y2
+	VANDPD     Y2, Y3, Y2
+	VCVTPD2PSY Y2, X2
+	VMOVUPD    (DI)(BX*8), Y3
+	VMINPD     Y0, Y3, Y4
+	VMAXPD     Y1, Y4, Y4
+	VCMPPD     $0x00, Y3, Y3, Y3
+	VANDPD     Y3, Y4, Y3
+	VCVTPD2PSY Y3, X3
+	VMOVUPD    (R8)(BX*8), Y4
+	VMINPD     Y0, Y4, Y5
+	VMAXPD     Y1, Y5, Y5
+	VCMPPD     $0x00, Y4, Y4, Y4
+	VANDPD     Y4, Y5, Y4
+	VCVTPD2PSY Y4, X4
+	VMOVUPD    (R9)(BX*8), Y5
+	VMINPD     Y0, Y5, Y6
+	VMAXPD     Y1, Y6, Y6
+	VCMPPD     $0x00, Y5, Y5, Y5
+	VANDPD     Y5, Y6, Y5
+	VCVTPD2PSY Y5, X5
+	VUNPCKLPS  X3, X2, X6
+	VUNPCKLPS  X5, X4, X7
+	VUNPCKLPD  X7, X6, X8
+	VMOVUPS    X8, (AX)
+	ADDQ       CX, AX
+	VUNPCKHPD  X7, X6, X6
+	VMOVUPS    X6, (AX)
+	ADDQ       CX, AX
+	VUNPCKHPS  X3, X2, X2
+	VUNPCKHPS  X5, X4, X3
+	VUNPCKLPD  X3, X2, X4
+	VMOVUPS    X4, (AX)
+	ADDQ       CX, AX
+	VUNPCKHPD  X3, X2, X2
+	VMOVUPS    X2, (AX)
+	ADDQ       CX, AX
+	ADDQ       $+4, BX
+	CMPQ       BX, DX
+	JL         again101
+
+done101:
+	VZEROUPPER
+	RET
+
+DATA bits47efffffe0000000<>+0(SB)/8, $0x47efffffe0000000
+GLOBL bits47efffffe0000000<>(SB), RODATA|NOPTR, $8
+
+DATA bitsc7efffffe0000000<>+0(SB)/8, $0xc7efffffe0000000
+GLOBL bitsc7efffffe0000000<>(SB), RODATA|NOPTR, $8

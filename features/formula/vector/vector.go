@@ -22,18 +22,11 @@ type Kernels struct {
 	// Replace takes one day's values out of sorted days and puts another's in, lane by lane. A NaN counts as +Inf.
 	// The last of the sorted days is all +Inf, and stays so.
 	Replace func(sorted, leaving, entering []float64)
+
+	finite Elementwise
+	gather func(dst []float64, columns [][]float64, rows []int32)
+	narrow func(dst []float32, width int, a, b, c, d []float64) // four columns, whose length is a multiple of four
 }
 
 // Available is this processor's kernels.
 var Available Kernels
-
-// Fill sets every value of x. It copies, which unlike a loop moves many values at once.
-func Fill(x []float64, value float64) {
-	if len(x) == 0 {
-		return
-	}
-	x[0] = value
-	for done := 1; done < len(x); done *= 2 {
-		copy(x[done:], x[:done])
-	}
-}

@@ -18,6 +18,6 @@ func init() {
 			"Cov": cov, "Corr": corr, "Slope": slope, "Rsquare": rsquare, "Resi": resi,
 			"EMA": weightedMean, "EWMean": weightedMean, "EWStd": weightedStd, "Beta": beta, "Alpha": alpha, "ResidStd": residStd,
 		},
-		Replace: replace,
+		Replace: replace, finite: finite, gather: gather, narrow: narrow,
 	}
 }

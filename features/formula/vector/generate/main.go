@@ -9,5 +9,6 @@ func main() {
 	orderKernels()
 	pairKernels()
 	weightedKernels()
+	layoutKernels()
 	build.Generate()
 }
