@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dailyalpha/dailyalpha/crosssection"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/run"
 )
@@ -105,7 +104,7 @@ func (g *Program) Absences(day Day) []run.Degradation {
 		switch {
 		case len(day.Lacks[c]) > 0:
 			cause = "lack " + strings.Join(day.Lacks[c], ", ")
-		case !crosssection.HasValue(day.Columns[c]):
+		case !day.hasValue[c].Load():
 			cause = "have no value for any stock"
 		default:
 			continue

@@ -8,6 +8,7 @@ import (
 	"github.com/dailyalpha/dailyalpha/features"
 	"github.com/dailyalpha/dailyalpha/features/formula/rolling"
 	"github.com/dailyalpha/dailyalpha/features/panel"
+	"github.com/dailyalpha/dailyalpha/internal/parallel"
 	"github.com/dailyalpha/dailyalpha/market"
 )
 
@@ -18,6 +19,15 @@ const batchDays = 32
 // on the other days, on the other stocks of its universe, or on what the panel holds outside its Lookback.
 // Days with less history than that are degraded, and with less than required they are an error.
 func (g *Program) Evaluate(p *panel.Panel, universes []features.Universe, required int, visit func(i int, day Day) error) error {
+	return g.evaluate(p, universes, required, dayOfColumns, visit)
+}
+
+// EvaluateRows is Evaluate for a visit that wants only each day's Rows. It gets no Columns, which is quicker.
+func (g *Program) EvaluateRows(p *panel.Panel, universes []features.Universe, required int, visit func(i int, day Day) error) error {
+	return g.evaluate(p, universes, required, dayOfRows, visit)
+}
+
+func (g *Program) evaluate(p *panel.Panel, universes []features.Universe, required int, newDay func(outputs, stocks int) Day, visit func(int, Day) error) error {
 	order, windows := make([]int, len(universes)), make([]market.Calendar, len(universes))
 	for i, u := range universes {
 		days, err := p.DaysWithin(u.Date, g.Lookback, required)
@@ -35,7 +45,7 @@ func (g *Program) Evaluate(p *panel.Panel, universes []features.Universe, requir
 			n++
 		}
 		s := g.newSpan(p, p.Calendar().Between(windows[order[0]][0], universes[order[n-1]].Date))
-		if err := g.evaluateBatch(s, universes, order[:n], visit); err != nil {
+		if err := g.evaluateBatch(s, universes, order[:n], newDay, visit); err != nil {
 			return err
 		}
 		order = order[n:]
@@ -43,8 +53,9 @@ func (g *Program) Evaluate(p *panel.Panel, universes []features.Universe, requir
 	return nil
 }
 
-func (g *Program) evaluateBatch(s *span, universes []features.Universe, batch []int, visit func(int, Day) error) error {
+func (g *Program) evaluateBatch(s *span, universes []features.Universe, batch []int, newDay func(outputs, stocks int) Day, visit func(int, Day) error) error {
 	requests, days := make([]request, len(batch)), make([]Day, len(batch))
+	parallel.Do(len(batch), func(k int) { days[k] = newDay(len(g.outputs), len(universes[batch[k]].Symbols)) })
 	continuity := s.panel.Continuity(s.days)
 	for k, i := range batch {
 		u := universes[i]
@@ -56,10 +67,8 @@ func (g *Program) evaluateBatch(s *span, universes []features.Universe, batch []
 		if err != nil {
 			return err
 		}
-		requests[k] = request{day: d, symbols: u.Symbols}
-		days[k] = newDay(len(g.outputs), len(u.Symbols))
+		requests[k] = request{day: d, symbols: u.Symbols, Day: &days[k]}
 		days[k].Degraded, days[k].Lacks = append(degraded, g.shortcomings(s, d)...), g.lacks(s, requests[k])
-		requests[k].columns = days[k].Columns
 	}
 	for _, c := range g.sections {
 		s.sections[c.node] = c.evaluate(s, g.needs[c.node].stretches(requests))

@@ -16,6 +16,7 @@ type pass struct {
 	steps   []step // in the order of evaluation
 	reaches []reach
 	far     int
+	outputs int
 	buffers int // how many series are in use at once, at most
 }
 
@@ -30,7 +31,7 @@ type step struct {
 type slot struct{ column, ago int }
 
 func newPass(nodes []*node, outputs []Output) *pass {
-	p, needed, stepOf := &pass{}, needsOf(nodes, outputs, false), map[*node]int{}
+	p, needed, stepOf := &pass{outputs: len(outputs)}, needsOf(nodes, outputs, false), map[*node]int{}
 	for _, n := range nodes {
 		if r, found := needed[n]; found {
 			p.reaches, p.far = appendNew(p.reaches, r), max(p.far, r.far)
@@ -72,13 +73,6 @@ func (p *pass) shareBuffers() {
 			free = append(free, s.buffer)
 		}
 	}
-}
-
-// request asks for the outputs of some stocks that traded on a day.
-type request struct {
-	day     int             // an index into the span
-	symbols []market.Symbol // in order
-	columns [][]float64     // room for the answer: for each output, a value for each stock
 }
 
 // answer fills in requests, which are in order of day.

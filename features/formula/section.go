@@ -78,14 +78,14 @@ func (c *section) compute(results [][]float64, s *span, days []int) {
 	for batch := range slices.Chunk(days, sectionDays) {
 		requests := make([]request, len(batch))
 		for i, d := range batch {
-			requests[i] = request{day: d, symbols: s.bars[d].Symbols}
+			requests[i] = request{day: d, symbols: s.bars[d].Symbols, Day: &Day{hasValue: make([]atomic.Bool, c.pass.outputs)}}
 			for range c.node.args {
-				requests[i].columns = append(requests[i].columns, make([]float64, len(s.bars[d].Symbols)))
+				requests[i].Columns = append(requests[i].Columns, make([]float64, len(s.bars[d].Symbols)))
 			}
 		}
 		c.pass.answer(s, requests)
 		parallel.Do(len(batch), func(i int) {
-			day, args := batch[i], requests[i].columns
+			day, args := batch[i], requests[i].Columns
 			switch results[day] = args[0]; {
 			case op.summarise != nil:
 				results[day] = []float64{op.summarise(args)}

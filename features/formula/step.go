@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/dailyalpha/dailyalpha/features/formula/rolling"
-	"github.com/dailyalpha/dailyalpha/features/formula/vector"
 )
 
 // evaluateTile takes every step for the tile's stocks, hands the outputs to the requests, and empties the tile.
@@ -23,13 +22,11 @@ func (w *worker) evaluateTile() {
 			}
 		}
 		for _, output := range s.outputs {
-			w.deliver(w.values[s.buffer], output)
+			w.answers.collect(w.values[s.buffer], output, w.tile.lives)
 		}
 	}
+	w.answers.deliver()
 	w.tile.clear()
-	for i := range w.routes {
-		w.routes[i] = w.routes[i][:0]
-	}
 }
 
 // evaluateDays sets the values of a step without a window, from one day up to another.
@@ -56,28 +53,5 @@ func (w *worker) evaluateDays(s *step, from, end int) {
 		w.tile.readFundamental(dst, w.spare, s.fundamental, from, end)
 	case s.across != nil:
 		w.tile.readSection(dst, s.node, from, end)
-	}
-}
-
-// deliver copies an output into the requests.
-func (w *worker) deliver(values []float64, output slot) {
-	answers := w.spare[:lanes]
-	for i, routes := range w.routes {
-		r := &w.requests[i]
-		d := r.day - output.ago
-		if d >= 0 {
-			vector.Finite(answers, values[d*lanes:])
-		}
-		if output.ago > 0 {
-			for lane, life := range w.tile.lives {
-				if d < life.First {
-					answers[lane] = math.NaN()
-				}
-			}
-		}
-		column := r.columns[output.column]
-		for _, route := range routes {
-			copy(column[route.place:], answers[route.lane:][:route.count])
-		}
 	}
 }

@@ -20,19 +20,16 @@ type worker struct {
 	requestCursors []int
 	wanted         []wanted
 
-	tile   tile
-	routes [][]route // for each request
-	memory []float64
-	values [][]float64 // for each buffer
-	spare  []float64
-	runner rolling.Runner
+	tile    tile
+	answers answers
+	memory  []float64
+	values  [][]float64 // for each buffer
+	spare   []float64
+	runner  rolling.Runner
 }
 
 // wanted is a request that names the stock at hand.
 type wanted struct{ request, day, place int }
-
-// route says that some neighbouring lanes answer as many neighbouring places of a request.
-type route struct{ lane, place, count int }
 
 // idleWorkers keep their memory, which is never read before it is written, except in cells that are not used.
 var idleWorkers = sync.Pool{New: func() any { return new(worker) }}
@@ -40,7 +37,8 @@ var idleWorkers = sync.Pool{New: func() any { return new(worker) }}
 func newWorker(p *pass, s *span, requests []request, stretches [][]rolling.Stretch) *worker {
 	w, size := idleWorkers.Get().(*worker), len(s.days)*lanes
 	w.pass, w.requests, w.stretches = p, requests, stretches
-	w.requestCursors, w.routes = make([]int, len(requests)), make([][]route, len(requests))
+	w.requestCursors = make([]int, len(requests))
+	w.answers.reset(requests, p.outputs)
 	// An odd number of days apart, the same day of different buffers does not compete for one place in the cache.
 	stride := (len(s.days) | 1) * lanes
 	w.memory, w.values = slices.Grow(w.memory[:0], (p.buffers+3)*stride), nil
@@ -64,7 +62,7 @@ func (w *worker) finish() {
 	if len(w.tile.lives) > 0 {
 		w.evaluateTile()
 	}
-	*w = worker{memory: w.memory}
+	*w = worker{memory: w.memory, answers: answers{memory: w.answers.memory}}
 	idleWorkers.Put(w)
 }
 
@@ -94,22 +92,12 @@ func (w *worker) addStock(k int, symbol market.Symbol) {
 			n++
 		}
 		life := rolling.Life{First: min(listedOn, first), Last: rest[n-1].day}
-		w.routeNextLane(rest[:n])
+		for _, day := range rest[:n] {
+			w.answers.route(len(w.tile.lives), day.request, day.place)
+		}
 		if w.tile.add(&w.block, k, symbol, listed, life, max(life.First, first-w.far)); len(w.tile.lives) == lanes {
 			w.evaluateTile()
 		}
 		rest = rest[n:]
-	}
-}
-
-func (w *worker) routeNextLane(days []wanted) {
-	lane := len(w.tile.lives)
-	for _, day := range days {
-		routes := w.routes[day.request]
-		if last := len(routes) - 1; last >= 0 && routes[last] == (route{lane - routes[last].count, day.place - routes[last].count, routes[last].count}) {
-			routes[last].count++
-		} else {
-			w.routes[day.request] = append(routes, route{lane, day.place, 1})
-		}
 	}
 }

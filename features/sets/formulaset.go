@@ -73,7 +73,11 @@ func (s *formulaSet) Compute(p *panel.Panel, universes []features.Universe) ([]f
 		}
 	}
 	values := make([]features.Values, len(universes))
-	err := s.Program.Evaluate(p, universes, s.Required, func(i int, day formula.Day) error {
+	evaluate := s.Program.Evaluate
+	if len(s.Steps) == 0 {
+		evaluate = s.Program.EvaluateRows
+	}
+	err := evaluate(p, universes, s.Required, func(i int, day formula.Day) error {
 		degraded := slices.Concat(day.Degraded, s.Program.Absences(day))
 		degraded = append(degraded, s.applySteps(day.Columns, p, universes[i], exposures[i])...)
 		values[i] = features.Values{Data: day.Rows(), Degraded: degraded}

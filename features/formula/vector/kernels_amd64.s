@@ -1724,62 +1724,66 @@ TEXT ·slope(SB), NOSPLIT, $0-105
 	VCVTSI2SDQ   BX, X0, X0
 	VBROADCASTSD X0, Y0
 	VBROADCASTSD bits0<>+0(SB), Y1
-	MOVQ         dst_base+0(FP), DI
-	MOVQ         dst_len+8(FP), R8
-	LEAQ         (DI)(R8*8), R8
-	CMPQ         DI, R8
+	MOVQ         dst_base+0(FP), BX
+	MOVQ         dst_len+8(FP), DI
+	LEAQ         (BX)(DI*8), DI
+	CMPQ         BX, DI
 	JGE          done51
 
 again51:
-	VBROADCASTSD -8(DX)(BX*8), Y2
-	VMOVUPD      -128(AX)(SI*1), Y3
+	VMOVUPD      -128(AX)(SI*1), Y2
+	VBROADCASTSD bits0<>+0(SB), Y3
 	VBROADCASTSD bits0<>+0(SB), Y4
 	VBROADCASTSD bits0<>+0(SB), Y5
-	VBROADCASTSD bits0<>+0(SB), Y6
-	VBROADCASTSD bits0<>+0(SB), Y7
-	VBROADCASTSD bits0<>+0(SB), Y8
+	XORQ         R8, R8
 	XORQ         R9, R9
-	XORQ         R10, R10
-	LEAQ         (SI), R11
-	CMPQ         R9, R11
+	LEAQ         (SI), R10
+	CMPQ         R8, R10
 	JGE          done52
 
 again52:
-	VBROADCASTSD (DX)(R10*8), Y9
-	VSUBPD       Y2, Y9, Y9
-	VMOVUPD      (AX)(R9*1), Y10
-	VSUBPD       Y3, Y10, Y10
-	VADDPD       Y9, Y4, Y4
-	VADDPD       Y10, Y5, Y5
-	VMULPD       Y9, Y9, Y11
-	VADDPD       Y11, Y6, Y6
-	VMULPD       Y10, Y9, Y9
-	VADDPD       Y9, Y7, Y7
-	VMULPD       Y10, Y10, Y9
-	VADDPD       Y9, Y8, Y8
-	ADDQ         $+128, R9
-	ADDQ         $+1, R10
-	CMPQ         R9, R11
+	VMOVUPD      (AX)(R8*1), Y6
+	VSUBPD       Y2, Y6, Y6
+	VADDPD       Y6, Y3, Y3
+	VBROADCASTSD (DX)(R9*8), Y7
+	VMULPD       Y6, Y7, Y6
+	VADDPD       Y6, Y4, Y4
+	ADDQ         $+128, R8
+	ADDQ         $+1, R9
+	CMPQ         R8, R10
 	JL           again52
 
 done52:
-	VDIVPD  Y0, Y4, Y2
-	VDIVPD  Y0, Y5, Y3
-	VMULPD  Y2, Y4, Y2
-	VSUBPD  Y2, Y6, Y2
-	VMULPD  Y3, Y4, Y4
-	VSUBPD  Y4, Y7, Y4
-	VMULPD  Y3, Y5, Y3
-	VSUBPD  Y3, Y8, Y3
-	VDIVPD  Y2, Y4, Y2
-	VSUBPD  Y2, Y2, Y3
-	VORPD   Y3, Y1, Y1
-	VMOVUPD Y2, (DI)
-	ADDQ    $+32, AX
-	ADDQ    $+32, CX
-	ADDQ    $+32, DI
-	CMPQ    DI, R8
-	JL      again51
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Y2
+	VSUBPD       Y2, Y0, Y2
+	VMULPD       Y2, Y0, Y2
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Y6
+	VMULPD       Y6, Y2, Y2
+	VBROADCASTSD bits0<>+0(SB), Y6
+	VSUBPD       Y2, Y6, Y6
+	VADDPD       Y0, Y0, Y7
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Y8
+	VSUBPD       Y8, Y7, Y7
+	VMULPD       Y7, Y2, Y2
+	VBROADCASTSD bits4008000000000000<>+0(SB), Y7
+	VDIVPD       Y7, Y2, Y2
+	VDIVPD       Y0, Y6, Y7
+	VDIVPD       Y0, Y3, Y8
+	VMULPD       Y7, Y6, Y7
+	VSUBPD       Y7, Y2, Y2
+	VMULPD       Y8, Y6, Y6
+	VSUBPD       Y6, Y4, Y4
+	VMULPD       Y8, Y3, Y3
+	VSUBPD       Y3, Y5, Y3
+	VDIVPD       Y2, Y4, Y2
+	VSUBPD       Y2, Y2, Y3
+	VORPD        Y3, Y1, Y1
+	VMOVUPD      Y2, (BX)
+	ADDQ         $+32, AX
+	ADDQ         $+32, CX
+	ADDQ         $+32, BX
+	CMPQ         BX, DI
+	JL           again51
 
 done51:
 	VPTEST Y1, Y1
@@ -1787,6 +1791,9 @@ done51:
 	MOVB   AL, undecided+104(FP)
 	VZEROUPPER
 	RET
+
+DATA bits4008000000000000<>+0(SB)/8, $0x4008000000000000
+GLOBL bits4008000000000000<>(SB), RODATA|NOPTR, $8
 
 // func rsquare(dst []float64, x []float64, y []float64, marks []float64, days int) (undecided bool)
 // Requires: AVX, AVX2
@@ -1801,53 +1808,59 @@ TEXT ·rsquare(SB), NOSPLIT, $0-105
 	VCVTSI2SDQ   BX, X0, X0
 	VBROADCASTSD X0, Y0
 	VBROADCASTSD bits0<>+0(SB), Y1
-	MOVQ         dst_base+0(FP), DI
-	MOVQ         dst_len+8(FP), R8
-	LEAQ         (DI)(R8*8), R8
-	CMPQ         DI, R8
+	MOVQ         dst_base+0(FP), BX
+	MOVQ         dst_len+8(FP), DI
+	LEAQ         (BX)(DI*8), DI
+	CMPQ         BX, DI
 	JGE          done53
 
 again53:
-	VBROADCASTSD -8(DX)(BX*8), Y2
-	VMOVUPD      -128(AX)(SI*1), Y3
+	VMOVUPD      -128(AX)(SI*1), Y2
+	VBROADCASTSD bits0<>+0(SB), Y3
 	VBROADCASTSD bits0<>+0(SB), Y4
 	VBROADCASTSD bits0<>+0(SB), Y5
-	VBROADCASTSD bits0<>+0(SB), Y6
-	VBROADCASTSD bits0<>+0(SB), Y7
-	VBROADCASTSD bits0<>+0(SB), Y8
+	XORQ         R8, R8
 	XORQ         R9, R9
-	XORQ         R10, R10
-	LEAQ         (SI), R11
-	CMPQ         R9, R11
+	LEAQ         (SI), R10
+	CMPQ         R8, R10
 	JGE          done54
 
 again54:
-	VBROADCASTSD (DX)(R10*8), Y9
-	VSUBPD       Y2, Y9, Y9
-	VMOVUPD      (AX)(R9*1), Y10
-	VSUBPD       Y3, Y10, Y10
-	VADDPD       Y9, Y4, Y4
-	VADDPD       Y10, Y5, Y5
-	VMULPD       Y9, Y9, Y11
-	VADDPD       Y11, Y6, Y6
-	VMULPD       Y10, Y9, Y9
-	VADDPD       Y9, Y7, Y7
-	VMULPD       Y10, Y10, Y9
-	VADDPD       Y9, Y8, Y8
-	ADDQ         $+128, R9
-	ADDQ         $+1, R10
-	CMPQ         R9, R11
+	VMOVUPD      (AX)(R8*1), Y6
+	VSUBPD       Y2, Y6, Y6
+	VADDPD       Y6, Y3, Y3
+	VBROADCASTSD (DX)(R9*8), Y7
+	VMULPD       Y6, Y7, Y7
+	VADDPD       Y7, Y4, Y4
+	VMULPD       Y6, Y6, Y6
+	VADDPD       Y6, Y5, Y5
+	ADDQ         $+128, R8
+	ADDQ         $+1, R9
+	CMPQ         R8, R10
 	JL           again54
 
 done54:
-	VDIVPD       Y0, Y4, Y2
-	VDIVPD       Y0, Y5, Y3
-	VMULPD       Y2, Y4, Y2
-	VSUBPD       Y2, Y6, Y2
-	VMULPD       Y3, Y4, Y4
-	VSUBPD       Y4, Y7, Y4
-	VMULPD       Y3, Y5, Y3
-	VSUBPD       Y3, Y8, Y3
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Y2
+	VSUBPD       Y2, Y0, Y2
+	VMULPD       Y2, Y0, Y2
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Y6
+	VMULPD       Y6, Y2, Y2
+	VBROADCASTSD bits0<>+0(SB), Y6
+	VSUBPD       Y2, Y6, Y6
+	VADDPD       Y0, Y0, Y7
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Y8
+	VSUBPD       Y8, Y7, Y7
+	VMULPD       Y7, Y2, Y2
+	VBROADCASTSD bits4008000000000000<>+0(SB), Y7
+	VDIVPD       Y7, Y2, Y2
+	VDIVPD       Y0, Y6, Y7
+	VDIVPD       Y0, Y3, Y8
+	VMULPD       Y7, Y6, Y7
+	VSUBPD       Y7, Y2, Y2
+	VMULPD       Y8, Y6, Y6
+	VSUBPD       Y6, Y4, Y4
+	VMULPD       Y8, Y3, Y3
+	VSUBPD       Y3, Y5, Y3
 	VMINPD       Y3, Y2, Y5
 	VBROADCASTSD bits3dfb7cdfd9d7bdbb<>+0(SB), Y6
 	VBROADCASTSD bits3ff0000000000000<>+0(SB), Y7
@@ -1861,11 +1874,11 @@ done54:
 	VMULPD       Y2, Y2, Y2
 	VSUBPD       Y2, Y2, Y3
 	VORPD        Y3, Y1, Y1
-	VMOVUPD      Y2, (DI)
+	VMOVUPD      Y2, (BX)
 	ADDQ         $+32, AX
 	ADDQ         $+32, CX
-	ADDQ         $+32, DI
-	CMPQ         DI, R8
+	ADDQ         $+32, BX
+	CMPQ         BX, DI
 	JL           again53
 
 done53:
@@ -1888,67 +1901,71 @@ TEXT ·resi(SB), NOSPLIT, $0-105
 	VCVTSI2SDQ   BX, X0, X0
 	VBROADCASTSD X0, Y0
 	VBROADCASTSD bits0<>+0(SB), Y1
-	MOVQ         dst_base+0(FP), DI
-	MOVQ         dst_len+8(FP), R8
-	LEAQ         (DI)(R8*8), R8
-	CMPQ         DI, R8
+	MOVQ         dst_base+0(FP), BX
+	MOVQ         dst_len+8(FP), DI
+	LEAQ         (BX)(DI*8), DI
+	CMPQ         BX, DI
 	JGE          done55
 
 again55:
-	VBROADCASTSD -8(DX)(BX*8), Y2
-	VMOVUPD      -128(AX)(SI*1), Y3
+	VMOVUPD      -128(AX)(SI*1), Y2
+	VBROADCASTSD bits0<>+0(SB), Y3
 	VBROADCASTSD bits0<>+0(SB), Y4
 	VBROADCASTSD bits0<>+0(SB), Y5
-	VBROADCASTSD bits0<>+0(SB), Y6
-	VBROADCASTSD bits0<>+0(SB), Y7
-	VBROADCASTSD bits0<>+0(SB), Y8
+	XORQ         R8, R8
 	XORQ         R9, R9
-	XORQ         R10, R10
-	LEAQ         (SI), R11
-	CMPQ         R9, R11
+	LEAQ         (SI), R10
+	CMPQ         R8, R10
 	JGE          done56
 
 again56:
-	VBROADCASTSD (DX)(R10*8), Y9
-	VSUBPD       Y2, Y9, Y9
-	VMOVUPD      (AX)(R9*1), Y10
-	VSUBPD       Y3, Y10, Y10
-	VADDPD       Y9, Y4, Y4
-	VADDPD       Y10, Y5, Y5
-	VMULPD       Y9, Y9, Y11
-	VADDPD       Y11, Y6, Y6
-	VMULPD       Y10, Y9, Y9
-	VADDPD       Y9, Y7, Y7
-	VMULPD       Y10, Y10, Y9
-	VADDPD       Y9, Y8, Y8
-	ADDQ         $+128, R9
-	ADDQ         $+1, R10
-	CMPQ         R9, R11
+	VMOVUPD      (AX)(R8*1), Y6
+	VSUBPD       Y2, Y6, Y6
+	VADDPD       Y6, Y3, Y3
+	VBROADCASTSD (DX)(R9*8), Y7
+	VMULPD       Y6, Y7, Y6
+	VADDPD       Y6, Y4, Y4
+	ADDQ         $+128, R8
+	ADDQ         $+1, R9
+	CMPQ         R8, R10
 	JL           again56
 
 done56:
-	VDIVPD       Y0, Y4, Y2
-	VDIVPD       Y0, Y5, Y3
-	VMULPD       Y2, Y4, Y9
-	VSUBPD       Y9, Y6, Y6
-	VMULPD       Y3, Y4, Y4
-	VSUBPD       Y4, Y7, Y4
-	VMULPD       Y3, Y5, Y5
-	VSUBPD       Y5, Y8, Y5
-	VBROADCASTSD bits8000000000000000<>+0(SB), Y5
-	VXORPD       Y5, Y3, Y3
-	VDIVPD       Y6, Y4, Y4
-	VBROADCASTSD bits8000000000000000<>+0(SB), Y5
-	VXORPD       Y5, Y2, Y2
-	VMULPD       Y2, Y4, Y2
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Y2
+	VSUBPD       Y2, Y0, Y2
+	VMULPD       Y2, Y0, Y2
+	VBROADCASTSD bits3fe0000000000000<>+0(SB), Y6
+	VMULPD       Y6, Y2, Y2
+	VBROADCASTSD bits0<>+0(SB), Y6
+	VSUBPD       Y2, Y6, Y6
+	VADDPD       Y0, Y0, Y7
+	VBROADCASTSD bits3ff0000000000000<>+0(SB), Y8
+	VSUBPD       Y8, Y7, Y7
+	VMULPD       Y7, Y2, Y2
+	VBROADCASTSD bits4008000000000000<>+0(SB), Y7
+	VDIVPD       Y7, Y2, Y2
+	VDIVPD       Y0, Y6, Y7
+	VDIVPD       Y0, Y3, Y8
+	VMULPD       Y7, Y6, Y9
+	VSUBPD       Y9, Y2, Y2
+	VMULPD       Y8, Y6, Y6
+	VSUBPD       Y6, Y4, Y4
+	VMULPD       Y8, Y3, Y3
+	VSUBPD       Y3, Y5, Y3
+	VBROADCASTSD bits8000000000000000<>+0(SB), Y3
+	VXORPD       Y3, Y8, Y3
+	VDIVPD       Y2, Y4, Y2
+	VBROADCASTSD bits8000000000000000<>+0(SB), Y4
+	VXORPD       Y4, Y7, Y4
+	VMULPD       Y4, Y2, Y2
 	VSUBPD       Y2, Y3, Y2
 	VSUBPD       Y2, Y2, Y3
 	VORPD        Y3, Y1, Y1
-	VMOVUPD      Y2, (DI)
+	VMOVUPD      Y2, (BX)
 	ADDQ         $+32, AX
 	ADDQ         $+32, CX
-	ADDQ         $+32, DI
-	CMPQ         DI, R8
+	ADDQ         $+32, BX
+	CMPQ         BX, DI
 	JL           again55
 
 done55:
