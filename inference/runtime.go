@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/cpu"
 
+	"github.com/dailyalpha/dailyalpha/inference/kernel"
 	"github.com/dailyalpha/dailyalpha/inference/native"
 	"github.com/dailyalpha/dailyalpha/inference/onnx"
 	"github.com/dailyalpha/dailyalpha/inference/ortlib"
@@ -82,8 +83,12 @@ func (rt *Runtime) Fingerprint() string {
 	if provider == CUDA {
 		provider = fmt.Sprintf("%s:%d", CUDA, rt.device)
 	}
+	kernels := 0
+	if rt.provider == CPU && kernel.Available() {
+		kernels = native.Version
+	}
 	return fmt.Sprintf("%s onnxruntime-%s %s/%s-%s tile-%d kernels-%d",
-		provider, rt.version, runtime.GOOS, runtime.GOARCH, vectorLevel(), rt.tile, native.Version)
+		provider, rt.version, runtime.GOOS, runtime.GOARCH, vectorLevel(), rt.tile, kernels)
 }
 
 func (rt *Runtime) sessionOptions() session.Options {

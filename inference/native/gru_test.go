@@ -64,7 +64,7 @@ func TestReadersOfTheStatesSeeTheSameValues(t *testing.T) {
 
 func TestOtherNodesMayStandBeforeBetweenAndBesideLayers(t *testing.T) {
 	g := newGraph(17)
-	x := g.op("Tanh", []string{g.op("MatMul", []string{g.input(stocks, steps, 2), g.weights(2, hidden)})})
+	x := g.op("Tanh", []string{g.input(stocks, steps, hidden)})
 	x = g.transpose(x, 1, 0, 2)
 	for range 2 {
 		states, _ := g.gru(g.gruInputs(x, hidden))
@@ -74,6 +74,17 @@ func TestOtherNodesMayStandBeforeBetweenAndBesideLayers(t *testing.T) {
 	_, last := g.gru(g.gruInputs(x, hidden), onnx.Text("direction", "reverse"))
 	g.output(last, 1, stocks, hidden)
 	g.checkAgainstStock(t, 2, gruLimit)
+}
+
+func TestAGraphIsCutOnlyWhereNoProductWouldRunTwice(t *testing.T) {
+	g := newGraph(17)
+	encoded := g.op("MatMul", []string{g.input(steps, stocks, 2), g.weights(2, hidden)})
+	states, _ := g.gru(g.gruInputs(encoded, hidden))
+	g.output(states, steps, 1, stocks, hidden)
+	g.checkAgainstStock(t, 1, gruLimit)
+
+	g.output(g.op("Add", []string{encoded, g.squeeze(states, 1)}), steps, stocks, hidden)
+	g.checkAgainstStock(t, 0, 0)
 }
 
 func TestALayerMayRunAcrossTheStocks(t *testing.T) {

@@ -42,7 +42,7 @@ func Whole(encoded []byte, inputs, outputs []string) (Plan, error) {
 	return Plan{inputs, []stage{{reads: inputs, writes: outputs, graph: encoded}}}, err
 }
 
-// Split gives the kernels every node that they can take.
+// Split gives the kernels every node that they can take, unless cutting the graph there would cost more than it gains.
 func Split(encoded []byte, inputs, outputs []string) (Plan, error) {
 	model, err := onnx.Parse(encoded)
 	if err != nil {
@@ -65,11 +65,12 @@ func Split(encoded []byte, inputs, outputs []string) (Plan, error) {
 			s.learn(node)
 		}
 	}
-	if len(s.kernels) == 0 {
-		return Whole(encoded, inputs, outputs)
+	if len(s.kernels) > 0 {
+		if err := s.planGraph(outputs); err != nil || !s.repeatsWork {
+			return s.plan, err
+		}
 	}
-	err = s.planGraph(outputs)
-	return s.plan, err
+	return Whole(encoded, inputs, outputs)
 }
 
 // Kernels returns how many nodes the kernels run.

@@ -20,7 +20,7 @@ type Program struct {
 // Open makes a session for each stage that needs one.
 func (p Plan) Open(options session.Options) (_ *Program, err error) {
 	program := &Program{Plan: p, sessions: make([]*session.Session, len(p.stages))}
-	program.buffers.New = func() any { return new(make([][]float32, len(p.stages))) }
+	program.buffers.New = func() any { return new(make([][]float32, len(program.sessions))) }
 	for i, each := range p.stages {
 		if each.kernel != nil {
 			continue

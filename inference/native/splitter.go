@@ -4,9 +4,12 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dailyalpha/dailyalpha/inference/onnx"
 )
+
+var costlyOps = []string{"MatMul", "Gemm", "Einsum", "Conv", "ConvTranspose", "Attention", "GRU", "LSTM", "RNN"}
 
 // splitter builds the new list of nodes. It defines every value of a node that it replaces, needed or not,
 // and leaves it to pruning to drop the rest.
@@ -20,12 +23,15 @@ type splitter struct {
 	given   []onnx.Value     // those values
 	planned map[string]bool  // false while a value waits for what it reads
 	plan    Plan
+	// A stage computes again what it shares with another. These tell whether that is costly.
+	costly      map[string]bool
+	repeatsWork bool
 }
 
 func newSplitter(model *onnx.Model, inputs []string) *splitter {
 	s := &splitter{
 		facts: newFacts(model, inputs), model: model, prefix: "native/", plan: Plan{inputs: inputs},
-		states: map[string]states{}, kernels: map[string]stage{}, planned: map[string]bool{},
+		states: map[string]states{}, kernels: map[string]stage{}, planned: map[string]bool{}, costly: map[string]bool{},
 	}
 	for _, name := range inputs {
 		s.planned[name] = true
@@ -35,8 +41,14 @@ func newSplitter(model *onnx.Model, inputs []string) *splitter {
 
 // planGraph adds the stage that computes these values, after the kernels that it needs.
 func (s *splitter) planGraph(writes []string) error {
-	graph, given := s.model.Part(s.given, writes)
-	return s.planStage(stage{reads: slices.Concat(s.plan.inputs, given), writes: writes, graph: graph})
+	part, given := s.model.Part(s.given, writes)
+	for _, node := range part.Nodes {
+		if slices.Contains(costlyOps, node.Op) {
+			key := strings.Join(node.Outputs, ",")
+			s.repeatsWork, s.costly[key] = s.repeatsWork || s.costly[key], true
+		}
+	}
+	return s.planStage(stage{reads: slices.Concat(s.plan.inputs, given), writes: writes, graph: part.Encode()})
 }
 
 func (s *splitter) planStage(next stage) error {

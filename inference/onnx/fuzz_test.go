@@ -31,7 +31,8 @@ func FuzzAFileIsRefusedOrCanBeReadAndWrittenAgain(f *testing.F) {
 				t.Fatalf("%d bytes gave %d values", len(encoded), values)
 			}
 		}
-		if written, _ := m.Part(nil, []string{"y"}); !bytes.Equal(mustParse(t, written).Encode(), written) {
+		part, _ := m.Part(nil, []string{"y"})
+		if written := part.Encode(); !bytes.Equal(mustParse(t, written).Encode(), written) {
 			t.Fatal("it changes each time that it is written")
 		}
 	})

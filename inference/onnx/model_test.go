@@ -52,22 +52,22 @@ func TestUnknownFieldsSurviveAnEdit(t *testing.T) {
 	edited := mustParse(t, appendBytes(m.Encode(), 903, "in the model"))
 	part, _ := edited.Part(nil, []string{"y"})
 	for _, text := range []string{"in a node", "in the graph", "in the model"} {
-		if !bytes.Contains(part, []byte(text)) {
+		if !bytes.Contains(part.Encode(), []byte(text)) {
 			t.Errorf("the field %s was lost", text)
 		}
 	}
 }
 
 func TestAPartKeepsOnlyWhatItsOutputsNeed(t *testing.T) {
-	encoded, used := sample().Part([]Value{{Name: "spare"}}, []string{"y"})
-	m := mustParse(t, encoded)
+	part, used := sample().Part([]Value{{Name: "spare"}}, []string{"y"})
+	m := mustParse(t, part.Encode())
 	if len(m.Nodes) != 2 || m.Nodes[1].Op != "Mul" || len(m.Initializers) != 1 || m.Initializers[0].Name != "w" || used != nil {
 		t.Errorf("%d nodes, %d initializers and %v are left", len(m.Nodes), len(m.Initializers), used)
 	}
 
 	m.Nodes = m.Nodes[:1]
-	encoded, used = m.Part([]Value{{Name: "product"}}, []string{"y"})
-	if m = mustParse(t, encoded); !slices.Equal(used, []string{"product"}) || len(m.Inputs) != 2 || m.Initializers != nil {
+	part, used = m.Part([]Value{{Name: "product"}}, []string{"y"})
+	if m = mustParse(t, part.Encode()); !slices.Equal(used, []string{"product"}) || len(m.Inputs) != 2 || m.Initializers != nil {
 		t.Errorf("it uses %v, and has the inputs %v", used, m.Inputs)
 	}
 }
@@ -109,7 +109,7 @@ func TestWhateverParsesCanBeWrittenAndParsedAgain(t *testing.T) {
 			return
 		}
 		part, _ := m.Part(nil, []string{"y"})
-		if _, err := Parse(part); err != nil {
+		if _, err := Parse(part.Encode()); err != nil {
 			t.Fatal(err)
 		}
 	})

@@ -5,11 +5,11 @@ import "slices"
 // HasSubgraph reports whether a node holds a graph, which may use any value without listing it.
 func (m *Model) HasSubgraph() bool { return slices.ContainsFunc(m.Nodes, Node.hasSubgraph) }
 
-// Part returns a file that computes only these float32 outputs, from the model's inputs and from those of the given
+// Part returns a model that computes only these float32 outputs, from the model's inputs and from those of the given
 // values that it needs, which it names. The model must have no subgraph.
-func (m *Model) Part(given []Value, outputs []string) (encoded []byte, used []string) {
+func (m *Model) Part(given []Value, outputs []string) (part *Model, used []string) {
 	needed := m.neededFor(outputs)
-	part := Model{
+	part = &Model{
 		model:        m.model,
 		Nodes:        slices.DeleteFunc(slices.Clone(m.Nodes), func(n Node) bool { return !n.writesAny(needed) }),
 		Initializers: slices.DeleteFunc(slices.Clone(m.Initializers), func(t Tensor) bool { return !needed[t.Name] }),
@@ -24,7 +24,7 @@ func (m *Model) Part(given []Value, outputs []string) (encoded []byte, used []st
 		graph = appendBytes(graph, graphOutput, Value{Name: name}.encode())
 	}
 	part.graph = graph
-	return part.Encode(), used
+	return part, used
 }
 
 // neededFor returns the values that the outputs depend on, and the inputs, whose initializers are their defaults.
