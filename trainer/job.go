@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
@@ -100,7 +99,7 @@ func ReadRows(path string) ([]float32, error) {
 	}
 	if rows, is := batch.Column(0).(*array.FixedSizeList); is {
 		if values, is := rows.ListValues().(*array.Float32); is {
-			return slices.Clone(values.Float32Values()), nil
+			return values.Float32Values(), nil
 		}
 	}
 	return nil, fmt.Errorf("%s does not hold rows of float32; delete it", path)

@@ -3,7 +3,9 @@ package main
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/dailyalpha/dailyalpha/bench/internal/harness"
@@ -24,10 +26,6 @@ const (
 	formula = "Ref($close, 5) / $close"
 )
 
-var scoresSchema = &dataset.Schema{Name: "scores", Fields: []dataset.Field{
-	{Name: "date", Type: dataset.Date}, {Name: "symbol", Type: dataset.Symbol}, {Name: "score"},
-}}
-
 // engine is this side of the comparison.
 type engine struct {
 	workspace *store.Workspace
@@ -40,8 +38,7 @@ func prepare(ctx context.Context, peer qlibpeer.Peer, data string, year int) (*e
 	e := &engine{store.Open(filepath.Join(peer.Dir, "workspace")), config.Default(), filepath.Join(peer.Dir, "scores.parquet")}
 	e.settings.Portfolio.Costs.MinCommission = 0 // Qlib would apply it to the sum of all fees
 	barsOf := func(year int) string { return filepath.Join(data, "daily_bars", fmt.Sprint(year, ".parquet")) }
-	tx, tables := e.workspace.Begin(), map[*dataset.Schema]*dataset.Table{}
-	defer tx.Discard()
+	tables := map[*dataset.Schema]*dataset.Table{}
 	for schema, paths := range map[*dataset.Schema][]string{
 		dataset.DailyBars:    {barsOf(year - 1), barsOf(year)},
 		dataset.Securities:   {filepath.Join(data, "securities.csv")},
@@ -52,12 +49,9 @@ func prepare(ctx context.Context, peer qlibpeer.Peer, data string, year int) (*e
 		if err != nil {
 			return nil, err
 		}
-		if err := tx.Append(table); err != nil {
-			return nil, err
-		}
 		tables[schema] = table
 	}
-	if _, err := tx.Commit(); err != nil {
+	if err := service.Store(e.workspace, slices.Collect(maps.Values(tables))...); err != nil {
 		return nil, err
 	}
 	from := market.NewDate(year, time.January, 1)
@@ -65,12 +59,7 @@ func prepare(ctx context.Context, peer qlibpeer.Peer, data string, year int) (*e
 	if err != nil {
 		return nil, err
 	}
-	table := dataset.NewTable(scoresSchema)
-	for _, day := range set.Days[:len(set.Days)-2] { // Qlib's calendar must go a day beyond its last trades
-		for i, symbol := range day.Symbols {
-			table.Append(day.Date, symbol, day.Scores[i])
-		}
-	}
+	table := harness.ScoresTable(set.Days[:len(set.Days)-2]) // Qlib's calendar must go a day beyond its last trades
 	return e, peer.Export(tables[dataset.DailyBars].Between(from, market.MaxDate), tables[dataset.Securities], table)
 }
 

@@ -75,11 +75,5 @@ func (b *bench) writeScores(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t := dataset.NewTable(&dataset.Schema{Name: "scores", Fields: []dataset.Field{{Name: "date", Type: dataset.Date}, {Name: "symbol", Type: dataset.Symbol}, {Name: "score"}}})
-	dates, symbols, values := t.Column("date"), t.Column("symbol"), t.Column("score")
-	for _, day := range set.Days {
-		dates.Ints = append(dates.Ints, slices.Repeat([]int64{int64(day.Date)}, len(day.Symbols))...)
-		symbols.Ints, values.Numbers = append(symbols.Ints, dataset.Convert[int64](day.Symbols)...), append(values.Numbers, day.Scores...)
-	}
-	return harness.WriteTables(b.dir, t)
+	return harness.WriteTables(b.dir, harness.ScoresTable(set.Days))
 }

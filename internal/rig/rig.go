@@ -7,10 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
-	"sync"
-	"syscall"
 	"testing"
 	"time"
 
@@ -23,20 +20,6 @@ import (
 	"github.com/dailyalpha/dailyalpha/service"
 	"github.com/dailyalpha/dailyalpha/store"
 )
-
-// root returns the repository's folder.
-func root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(file, "..", "..", "..")
-}
-
-var binary = sync.OnceValue(func() string {
-	path := filepath.Join(root(), ".cache", "rig", "dailyalpha")
-	build := exec.Command("go", "build", "-o", path, "./cmd/dailyalpha")
-	build.Dir, build.Stderr = root(), os.Stderr
-	must.Do(build.Run())
-	return path
-})
 
 // Desk is a workspace with its settings.
 type Desk struct {
@@ -64,28 +47,6 @@ func (d *Desk) CopyTo(dir string) *Desk {
 // Snapshot returns the workspace as it is now.
 func (d *Desk) Snapshot() *store.Snapshot { return must.Get(store.Open(d.Dir).Snapshot()) }
 
-// Process is a command that has been started.
-type Process struct {
-	*exec.Cmd
-	Started time.Time
-	mu      sync.Mutex
-	output  bytes.Buffer
-	ended   chan struct{}
-}
-
-func (p *Process) Write(text []byte) (int, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.output.Write(text)
-}
-
-// Output returns what the command has printed so far.
-func (p *Process) Output() string {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.output.String()
-}
-
 // Start writes the settings, if they have changed, and starts a command. It is killed when the test ends.
 func (d *Desk) Start(args ...string) *Process {
 	whole := d.Settings
@@ -97,7 +58,7 @@ func (d *Desk) Start(args ...string) *Process {
 	if written, _ := os.ReadFile(path); !bytes.Equal(written, settings) {
 		must.Do(os.WriteFile(path, settings, 0o600))
 	}
-	p := &Process{Cmd: exec.Command(binary(), append(args, "--dir", d.Dir)...), ended: make(chan struct{})}
+	p := &Process{Cmd: exec.Command(Binary(), append(args, "--dir", d.Dir)...), ended: make(chan struct{})}
 	p.Stdout, p.Stderr, p.Started = p, p, time.Now()
 	must.Do(p.Start())
 	go func() {
@@ -124,52 +85,4 @@ func (d *Desk) Serve() *Process {
 	p := d.Start("serve")
 	p.Await(d.t, "\tserving")
 	return p
-}
-
-// Await waits until the command has printed something.
-func (p *Process) Await(t testing.TB, text string) {
-	t.Helper()
-	must.Eventually(t, text, func() bool { return p.Ended() || strings.Contains(p.Output(), text) })
-	if !strings.Contains(p.Output(), text) {
-		t.Fatalf("it ended without saying %q: %s", text, p.Output())
-	}
-}
-
-// Ended reports whether the command is over.
-func (p *Process) Ended() bool {
-	select {
-	case <-p.ended:
-		return true
-	default:
-		return false
-	}
-}
-
-// Succeeds waits for the command's end and reports whether its status is 0.
-func (p *Process) Succeeds() bool {
-	<-p.ended
-	return p.ProcessState.Success()
-}
-
-// Kill is kill -9.
-func (p *Process) Kill() {
-	_ = p.Process.Kill() // it may be over already
-	<-p.ended
-}
-
-// Terminate sends SIGTERM, on which the command must end well.
-func (p *Process) Terminate(t testing.TB) {
-	t.Helper()
-	if err := p.Process.Signal(syscall.SIGTERM); err != nil || !p.Succeeds() {
-		t.Fatalf("it did not stop cleanly (%v): %s", err, p.Output())
-	}
-}
-
-// PeakMB returns the most memory that an ended command held.
-func (p *Process) PeakMB() float64 {
-	peak := float64(p.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
-	if runtime.GOOS == "darwin" { // which counts bytes
-		peak /= 1024
-	}
-	return peak
 }

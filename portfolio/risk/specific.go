@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/market"
 )
 
@@ -31,15 +32,24 @@ func specificVariances(m *Model, latest *section, history []*regression) []float
 	var all tally
 	var bands [sizeBands]tally
 	sizes := latest.style("size")
-	for i, own := range tallies(latest.symbols, history) {
+	inMarket := tallies(latest.symbols, history)
+	for i, own := range inMarket {
 		all.add(own)
 		bands[band(sizes, i)].add(own)
 	}
 	if k := slices.Index(m.Styles, "size"); k >= 0 {
 		sizes = m.Exposures[k]
 	}
-	variances := make([]float64, len(m.Symbols))
-	for i, own := range tallies(m.Symbols, history) {
+	variances, rows := make([]float64, len(m.Symbols)), make([]int, len(m.Symbols))
+	latest.find(rows, m.Symbols)
+	others := tallies(panel.AbsentFrom(latest.symbols, m.Symbols), history)
+	for i, row := range rows {
+		var own tally
+		if row >= 0 {
+			own = inMarket[row]
+		} else {
+			own, others = others[0], others[1:]
+		}
 		variances[i] = market.DaysAYear * own.shrunkTo(bands[band(sizes, i)].shrunkTo(all.squares/max(1, all.weight)))
 	}
 	return variances

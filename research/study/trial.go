@@ -7,7 +7,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
-	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -40,13 +39,17 @@ func randomFor(what ...any) *rand.Rand {
 	return rand.New(rand.NewPCG(xxh3.HashString(fmt.Sprintln(what...)), 0)) //nolint:gosec // a study must repeat
 }
 
-// resample draws n of n places with replacement, and sorts them.
+// resample draws n of n places with replacement, and returns them in order.
 func resample(random *rand.Rand, n int) []int {
-	places := make([]int, n)
-	for i := range places {
-		places[i] = random.IntN(n)
+	draws, places := make([]int32, n), make([]int, 0, n)
+	for range n {
+		draws[random.IntN(n)]++
 	}
-	slices.Sort(places)
+	for place, count := range draws {
+		for range count {
+			places = append(places, place)
+		}
+	}
 	return places
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/dailyalpha/dailyalpha/ingest"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
+	"github.com/dailyalpha/dailyalpha/research/scores"
 	"github.com/dailyalpha/dailyalpha/store/tablefile"
 )
 
@@ -34,4 +35,17 @@ func WriteTables(dir string, tables ...*dataset.Table) error {
 		}
 	}
 	return nil
+}
+
+// ScoresTable returns a row for each day and stock, as a user's file of scores has.
+func ScoresTable(days []scores.Day) *dataset.Table {
+	t := dataset.NewTable(&dataset.Schema{Name: "scores", Fields: []dataset.Field{
+		{Name: "date", Type: dataset.Date}, {Name: "symbol", Type: dataset.Symbol}, {Name: "score"},
+	}})
+	for _, day := range days {
+		for i, symbol := range day.Symbols {
+			t.Append(day.Date, symbol, day.Scores[i])
+		}
+	}
+	return t
 }
