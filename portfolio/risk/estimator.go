@@ -48,13 +48,7 @@ func (e *Estimator) On(p *panel.Panel, day market.Date, symbols []market.Symbol)
 	if _, err := p.DaysWithin(day, window+longestMonth, 1); err != nil {
 		return nil, err
 	}
-	// A day is regressed on the exposures at the end of the month before, which a history's first month lacks.
-	var days, dates market.Calendar
-	for _, regressed := range p.Calendar().UpTo(day, window) {
-		if before := p.Calendar().UpTo(regressed.MonthStart()-1, 1); len(before) == 1 && len(p.Bars(before[0]).Symbols) > 0 {
-			days, dates = append(days, regressed), append(dates, before[0])
-		}
-	}
+	days, dates := regressedDays(p, day)
 	if len(days) < leastDays {
 		return nil, panel.Incomplete("too little history for a risk model on %s: it needs daily bars on %d trading days after the end of a month, and has %d; import earlier ones",
 			day, leastDays, len(days))
@@ -81,8 +75,20 @@ func (e *Estimator) On(p *panel.Panel, day market.Date, symbols []market.Symbol)
 	return m, nil
 }
 
+// regressedDays returns the days of a model's regressions, and the date of each one's exposures: the end of the month
+// before, which a history's first month lacks.
+func regressedDays(p *panel.Panel, day market.Date) (days, dates market.Calendar) {
+	for _, regressed := range p.Calendar().UpTo(day, window) {
+		if before := p.Calendar().UpTo(regressed.MonthStart()-1, 1); len(before) == 1 && len(p.Bars(before[0]).Symbols) > 0 {
+			days, dates = append(days, regressed), append(dates, before[0])
+		}
+	}
+	return days, dates
+}
+
 // Prepare works out the exposures at the month ends between two dates that the panel has bars for, unless it has the
-// first of them. They share most of the work. Each rests only on its own past, so no model changes.
+// first of them. They share most of the work, as do those that the first model looks back on.
+// Each rests only on its own past, so no model changes.
 func (e *Estimator) Prepare(p *panel.Panel, from, to market.Date) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
@@ -92,9 +98,11 @@ func (e *Estimator) Prepare(p *panel.Panel, from, to market.Date) {
 			ends = append(ends, later)
 		}
 	}
-	if len(ends) > 0 && e.sections.byDate[ends[0]] == nil {
-		_, _ = e.sections.on(p, ends) // On meets the same error, if it needs that date
+	if len(ends) == 0 || e.sections.byDate[ends[0]] != nil {
+		return
 	}
+	_, past := regressedDays(p, from)
+	_, _ = e.sections.on(p, append(slices.Compact(past), ends...)) // On meets the same error, if it needs that date
 }
 
 func endsMonth(p *panel.Panel, day market.Date) bool {
