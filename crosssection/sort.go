@@ -25,6 +25,7 @@ func (p placed) lead() uint32 { return uint32(p >> 32) }
 type sorter struct {
 	keys         []uint64 // by index; they sort and tie as the values do
 	order, spare []placed
+	low, high    [1 << digitBits]int32 // how often each digit occurs
 }
 
 var sorters = sync.Pool{New: func() any { return new(sorter) }}
@@ -42,7 +43,9 @@ func ascending[F Float](s *sorter, x []F) []placed {
 	reach := most - min(floor, most)
 	shift := max(0, bits.Len64(2*reach)-2*digitBits)
 	keys, order := resized(&s.keys, len(x)), resized(&s.order, len(x))[:0]
-	var low, high [1 << digitBits]int32
+	low, high := &s.low, &s.high
+	clear(low[:])
+	clear(high[:])
 	for i, value := range x {
 		if isNaN(value) {
 			continue
@@ -55,8 +58,8 @@ func ascending[F Float](s *sorter, x []F) []placed {
 		high[lead>>digitBits&digitMask]++
 		keys[i], order = key, append(order, placed(lead<<32|uint64(i)))
 	}
-	distribute(resized(&s.spare, len(order)), order, &low, 0)
-	distribute(order, s.spare, &high, digitBits)
+	distribute(resized(&s.spare, len(order)), order, low, 0)
+	distribute(order, s.spare, high, digitBits)
 	finish(order, keys)
 	return order
 }

@@ -59,16 +59,10 @@ func (s *Scorer) Prepare(p *panel.Panel, signal Signal, days ...market.Date) {
 func (s *Scorer) refill(p *panel.Panel, signal Signal, models []string, known market.Date, next int) ([]icDay, error) {
 	dates := p.Calendar().UpTo(known, signal.ICWindow+signal.label.Lag())
 	labelled := max(0, len(dates)-signal.label.Lag())
-	days := make([]icDay, min(len(dates), labelled+next))
-	parallel.Do(len(days), func(d int) {
-		u, err := features.UniverseOn(p, dates[d], s.Universe)
-		if err != nil {
-			u = features.Universe{Date: dates[d]}
-		}
-		days[d] = icDay{Universe: u, by: signal.label, outcome: signal.label.Digest(p, u.Date)}
-	})
-	expected := map[string]market.Calendar{}
-	for d := range days {
+	dates = dates[:min(len(dates), labelled+next)]
+	days, expected := make([]icDay, len(dates)), map[string]market.Calendar{}
+	for d, u := range s.universesOn(p, dates) {
+		days[d] = icDay{Universe: u.Universe, by: signal.label, outcome: signal.label.Digest(p, u.Date)}
 		if err := s.lookUp(p, &days[d], models); err != nil {
 			return nil, err
 		}

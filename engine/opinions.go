@@ -1,12 +1,9 @@
 package engine
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"sync"
-
-	"github.com/zeebo/xxh3"
 
 	"github.com/dailyalpha/dailyalpha/aggregate"
 	"github.com/dailyalpha/dailyalpha/features"
@@ -56,34 +53,6 @@ func (s *Scorer) choose(models []string, day market.Date, load bool) ([]opinion,
 		opinions[i] = opinion{model: model, day: day, version: version, err: err}
 	}
 	return opinions, nil
-}
-
-// identify hashes each opinion's sources, which is far cheaper than forming it.
-func (s *Scorer) identify(p *panel.Panel, u features.Universe, opinions []opinion) {
-	common := xxh3.HashStringSeed(s.Arithmetic, u.Digest)
-	for i := range opinions {
-		if o := &opinions[i]; o.err == nil {
-			o.source, o.err = SourceOf(p, u.Date, xxh3.HashStringSeed(o.version.Hash, common), o.version.sets...)
-		}
-	}
-}
-
-// SourceOf mixes into a hash all the data that decides some sets' features on a day.
-func SourceOf(p *panel.Panel, day market.Date, source uint64, sets ...features.Set) (uint64, error) {
-	for _, set := range sets {
-		reads, needs := set.Describe(), NeedsOfSet(set)
-		if _, err := p.Days(day, max(1, reads.Required)); err != nil {
-			return 0, err
-		}
-		for _, input := range reads.Inputs {
-			source = mix(source, p.Digest(input, p.Calendar().UpTo(day, needs.daysOf(input))))
-		}
-	}
-	return source, nil
-}
-
-func mix(hash, more uint64) uint64 {
-	return xxh3.HashSeed(binary.LittleEndian.AppendUint64(nil, more), hash)
 }
 
 // form fills in identified opinions. Each feature set is computed once, and the models run side by side.
@@ -145,12 +114,4 @@ func (o *opinion) predict(inputs []func() (features.Values, error), stocks int) 
 		o.deviation, err = aggregate.Mean(prediction.Deviations)
 	}
 	return err
-}
-
-func (s *Scorer) traceModels(opinions []opinion) {
-	for _, o := range opinions {
-		if o.version != nil {
-			s.trace.models = xxh3.HashStringSeed(o.version.Hash, s.trace.models)
-		}
-	}
 }

@@ -24,9 +24,10 @@ type Scorer struct {
 	// Arithmetic names whatever, beside a bundle and its inputs, decides the bits of a prediction.
 	Arithmetic string
 
-	expected market.Calendar
-	ahead    map[features.Set]*ahead
-	latest   map[string]opinion // by model
+	expected  market.Calendar
+	ahead     map[features.Set]*ahead
+	latest    map[string]opinion // by model
+	universes map[market.Date]keptUniverse
 	// trace hashes the universes and bundles that the run under way has used.
 	trace struct{ data, models uint64 }
 }

@@ -25,6 +25,14 @@ type Universe struct {
 	Degraded []run.Degradation
 }
 
+// UniverseSource hashes the records that decide a day's universe, unless it lacks listing dates: then any earlier bar may.
+func UniverseSource(p *panel.Panel, day market.Date) (digests [4]uint64) {
+	for i, schema := range []*dataset.Schema{dataset.DailyBars, dataset.DailyStatus, dataset.Names, dataset.Securities} {
+		digests[i] = p.Digest(schema, market.Calendar{day})
+	}
+	return digests
+}
+
 // UniverseOn returns the stocks that traded on a day and that the rules admit. It uses nothing from later days.
 func UniverseOn(p *panel.Panel, day market.Date, rules config.Universe) (Universe, error) {
 	bars := p.Bars(day)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
@@ -51,9 +50,8 @@ func (p *Panel) ForgetSummaries(drop func(market.Date) bool) {
 	maps.DeleteFunc(p.summaries, func(day market.Date, _ *summary) bool { return drop(day) })
 }
 
-func (p *Panel) noteMinute(end int64, bars *dataset.Table) {
-	p.minuteDigests[end] = sync.OnceValue(func() uint64 { return digestOf(bars) })
-	if held := p.summaries[market.DateOfUnix(end)]; held != nil {
+func (p *Panel) outdateSummary(day market.Date) {
+	if held := p.summaries[day]; held != nil {
 		held.outdated = true
 	}
 }
@@ -75,7 +73,7 @@ func (p *Panel) digestMinutes(day market.Date) uint64 {
 	}
 	parts := []uint64{uint64(p.lastMinute(day))}
 	for _, minute := range p.Minutes(day) {
-		parts = append(parts, p.minuteDigests[minute.Ints("time")[0]]())
+		parts = append(parts, p.flows[dataset.MinuteBars][minute.Ints("time")[0]].digest())
 	}
 	return combine(parts)
 }

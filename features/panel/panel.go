@@ -4,6 +4,7 @@ package panel
 import (
 	"maps"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -15,35 +16,38 @@ import (
 // It may be read from many goroutines while none changes it.
 type Panel struct {
 	// flows has each flow dataset's records by their first column: by date, or by minute.
-	flows      map[*dataset.Schema]map[int64]*dataset.Table
+	flows      map[*dataset.Schema]map[int64]*slice
 	references map[*dataset.Schema]*reference
 	bars       map[market.Date]*Bars
 	firstBars  map[market.Symbol]market.Date
 	calendar   market.Calendar
-	// minuteDigests hashes each minute's bars when first asked, and summaries stand in for whole days of them.
-	minuteDigests map[int64]func() uint64
-	summaries     map[market.Date]*summary
+	// summaries stand in for whole days of minute bars.
+	summaries map[market.Date]*summary
 	// lastResampled spares each preview the steps that the one before it had.
 	lastResampled *atomic.Pointer[resampled]
 	// asOf is the Unix time at which a preview is taken, and otherwise 0.
 	asOf int64
 }
 
+// slice is a flow dataset's records of one day or minute, which are hashed when first asked.
+type slice struct {
+	*dataset.Table
+	digest func() uint64
+}
+
 // New returns an empty panel.
 func New() *Panel {
 	p := &Panel{
-		flows:      map[*dataset.Schema]map[int64]*dataset.Table{},
-		references: map[*dataset.Schema]*reference{},
-		bars:       map[market.Date]*Bars{},
-		firstBars:  map[market.Symbol]market.Date{},
-
-		minuteDigests: map[int64]func() uint64{},
+		flows:         map[*dataset.Schema]map[int64]*slice{},
+		references:    map[*dataset.Schema]*reference{},
+		bars:          map[market.Date]*Bars{},
+		firstBars:     map[market.Symbol]market.Date{},
 		summaries:     map[market.Date]*summary{},
 		lastResampled: new(atomic.Pointer[resampled]),
 	}
 	for _, schema := range dataset.All {
 		if schema.IsFlow() {
-			p.flows[schema] = map[int64]*dataset.Table{}
+			p.flows[schema] = map[int64]*slice{}
 		} else {
 			p.references[schema] = newReference(dataset.NewTable(schema))
 		}
@@ -57,16 +61,16 @@ func (p *Panel) Apply(t *dataset.Table) {
 	if !schema.IsFlow() {
 		p.references[schema] = newReference(dataset.Merge(schema, p.references[schema].table, t))
 	} else {
-		for key, slice := range dataset.Merge(schema, t).Slices() {
+		for key, records := range dataset.Merge(schema, t).Slices() {
 			if held := p.flows[schema][key]; held != nil {
-				slice = dataset.Merge(schema, held, slice)
+				records = dataset.Merge(schema, held.Table, records)
 			}
-			p.flows[schema][key] = slice
+			p.flows[schema][key] = &slice{records, sync.OnceValue(func() uint64 { return digestOf(records) })}
 			switch schema {
 			case dataset.DailyBars:
-				p.bars[market.Date(key)] = newBars(slice)
+				p.bars[market.Date(key)] = newBars(records)
 			case dataset.MinuteBars:
-				p.noteMinute(key, slice)
+				p.outdateSummary(market.DateOfUnix(key))
 			}
 		}
 	}
@@ -91,14 +95,13 @@ func (p *Panel) NoteFirstBars(t *dataset.Table) {
 
 // Forget drops a flow dataset's records on the days for which drop is true. Summaries of minute bars stay.
 func (p *Panel) Forget(schema *dataset.Schema, drop func(market.Date) bool) {
-	maps.DeleteFunc(p.flows[schema], func(_ int64, slice *dataset.Table) bool { return drop(slice.Date(0)) })
+	maps.DeleteFunc(p.flows[schema], func(_ int64, records *slice) bool { return drop(records.Date(0)) })
 	if schema == dataset.DailyBars {
 		maps.DeleteFunc(p.bars, func(day market.Date, _ *Bars) bool { return drop(day) })
 		p.calendar = p.tradingDays()
 	}
 	if schema == dataset.MinuteBars {
 		p.lastResampled.Store(nil) // it holds on to the records
-		maps.DeleteFunc(p.minuteDigests, func(end int64, _ func() uint64) bool { return drop(market.DateOfUnix(end)) })
 	}
 }
 
@@ -135,8 +138,8 @@ func (p *Panel) lastMinute(day market.Date) int64 {
 
 // Day returns the records of a flow dataset, other than minute bars, for one day. The table may be empty.
 func (p *Panel) Day(schema *dataset.Schema, day market.Date) *dataset.Table {
-	if slice := p.flows[schema][int64(day)]; slice != nil {
-		return slice
+	if records := p.flows[schema][int64(day)]; records != nil {
+		return records.Table
 	}
 	return dataset.NewTable(schema)
 }
@@ -145,8 +148,8 @@ func (p *Panel) Day(schema *dataset.Schema, day market.Date) *dataset.Table {
 func (p *Panel) Minutes(day market.Date) []*dataset.Table {
 	var minutes []*dataset.Table
 	for end, last := day.At(9, 0).Unix(), p.lastMinute(day); end <= last; end += 60 {
-		if slice := p.flows[dataset.MinuteBars][end]; slice != nil {
-			minutes = append(minutes, slice)
+		if records := p.flows[dataset.MinuteBars][end]; records != nil {
+			minutes = append(minutes, records.Table)
 		}
 	}
 	return minutes

@@ -2,7 +2,6 @@ package panel
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"sync"
 
@@ -12,8 +11,9 @@ import (
 
 // reference is a dataset whose records hold from their date until the symbol's next record.
 type reference struct {
-	table *dataset.Table
-	rows  func() map[market.Symbol][]int32 // each symbol's, oldest first
+	table   *dataset.Table
+	rows    func() map[market.Symbol][]int32 // each symbol's, oldest first
+	digests sync.Map                         // of the first so many rows
 }
 
 func newReference(t *dataset.Table) *reference {
@@ -80,20 +80,6 @@ func (p *Panel) LacksListings() bool {
 		}
 	}
 	return false
-}
-
-// stMark leads a name, after any other marks: ST, *ST, S*ST, XD*ST. Some vendors write it in full width.
-var stMark = regexp.MustCompile(`(?i)^[SGXDRN*＊ ]*(ST|ＳＴ)`)
-
-// ST returns whether a stock is under special treatment on a day, by the day's status or else by its name.
-func (p *Panel) ST(symbol market.Symbol, day market.Date) (st, known bool) {
-	if status := p.flows[dataset.DailyStatus][int64(day)]; status != nil {
-		if row, found := Find(status.Ints("symbol"), symbol); found && status.Ints("st")[row] != dataset.Null {
-			return status.Ints("st")[row] == 1, true
-		}
-	}
-	name := p.textAsOf(dataset.Names, "name", symbol, day)
-	return stMark.MatchString(name), name != ""
 }
 
 // MarketCap returns the close of a row of the day's bars times its total shares, or NaN.
