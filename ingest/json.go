@@ -20,6 +20,7 @@ const maxShapes = 16
 // jsonShape is a list of keys, bound once for all the messages that have it.
 type jsonShape struct {
 	keys    []string
+	quoted  []string // nil if they are refused, or any has an escape
 	parsers []*dataset.Parser
 	refusal *dataset.Refusal
 }
@@ -29,6 +30,7 @@ type jsonDecoder struct {
 	rows   *rows
 	parser fastjson.Parser
 	shapes []*jsonShape
+	last   *jsonShape
 	keys   []string
 	values []*fastjson.Value
 	text   []byte
@@ -40,6 +42,13 @@ func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 func (d *jsonDecoder) add(message []byte) *dataset.Refusal {
 	if len(message) > maxJSONBytes {
 		return dataset.Refuse(dataset.TooLarge, "a JSON message of %d bytes is over the limit of %d", len(message), maxJSONBytes)
+	}
+	if d.last != nil {
+		if d.last.addPlain(view(message), d.rows.count) {
+			d.rows.count++
+			return nil
+		}
+		d.rows.truncate(d.rows.count)
 	}
 	value, err := d.parser.ParseBytes(message)
 	if err != nil && strings.Contains(err.Error(), "too big depth") { // the library has no value for this error
@@ -59,6 +68,7 @@ func (d *jsonDecoder) add(message []byte) *dataset.Refusal {
 	if shape.refusal != nil {
 		return shape.refusal
 	}
+	d.last = shape
 	row := d.rows.count
 	for i, parser := range shape.parsers {
 		if parser == nil {
@@ -90,30 +100,47 @@ func (d *jsonDecoder) shape() *jsonShape {
 		shape.refusal = refuseColumns(err)
 	} else {
 		shape.parsers = d.rows.parsersFor(bound)
+		if !strings.ContainsAny(strings.Join(shape.keys, ""), `"\`) {
+			for _, key := range shape.keys {
+				shape.quoted = append(shape.quoted, `"`+key+`"`)
+			}
+		}
 	}
 	d.shapes = append(d.shapes[max(0, len(d.shapes)-maxShapes+1):], shape)
 	return shape
 }
 
-// EncodeJSON returns a record as a message, without its absent optional values.
-func EncodeJSON(t *dataset.Table, row int) []byte {
-	message := make([]byte, 0, 256)
-	for _, column := range t.Columns {
-		if column.Optional && column.IsNull(row) {
-			continue
-		}
-		message = append(appendString(append(message, ','), column.Name), ':')
-		switch text := column.Format(row); {
-		case text == "":
-			message = append(message, "null"...)
-		case column.Type == dataset.Number, column.Type == dataset.Integer, column.Type == dataset.Flag:
-			message = append(message, text...)
-		default:
-			message = appendString(message, text)
-		}
+// EncodeJSON returns each record as a message, without its absent optional values.
+func EncodeJSON(t *dataset.Table) [][]byte {
+	columns, keys := t.Formatters(), make([][]byte, len(t.Columns))
+	for i, column := range columns {
+		keys[i] = append(appendString([]byte{','}, column.Name), ':')
 	}
-	message[0] = '{'
-	return append(message, '}')
+	messages := make([][]byte, t.Len())
+	var message []byte
+	for row := range messages {
+		message = message[:0]
+		for i, column := range columns {
+			isNull := column.IsNull(row)
+			if column.Optional && isNull {
+				continue
+			}
+			switch message = append(message, keys[i]...); {
+			case isNull:
+				message = append(message, "null"...)
+			case column.Type == dataset.Number, column.Type == dataset.Integer, column.Type == dataset.Flag:
+				message = column.Append(message, row)
+			case column.Type == dataset.Text:
+				message = appendString(message, column.Texts[row])
+			default:
+				message = append(column.Append(append(message, '"'), row), '"')
+			}
+		}
+		message = append(message, '}')
+		message[0] = '{'
+		messages[row] = slices.Clone(message)
+	}
+	return messages
 }
 
 func appendString(message []byte, text string) []byte {

@@ -18,7 +18,7 @@ type Reject struct {
 // DecodeMessages returns the sound records of some messages of one dataset, in their order, and the others.
 // A message without a content type is taken for JSON. It is safe for concurrent use.
 func DecodeMessages(schema *dataset.Schema, messages []broker.Message, today market.Date) (*dataset.Table, []Reject) {
-	read := newRows(schema, len(messages))
+	read := newRows(schema, expectedRecords(schema, messages))
 	records := &jsonDecoder{rows: read}
 	firstRows := make([]int, len(messages))
 	for i, message := range messages {
@@ -45,6 +45,22 @@ func DecodeMessages(schema *dataset.Schema, messages []broker.Message, today mar
 		rejects[j] = Reject{messages[i], refusal}
 	}
 	return table, rejects
+}
+
+// expectedRecords guesses from an Arrow message's size, as if it had eight bytes for each value that a record needs.
+func expectedRecords(schema *dataset.Schema, messages []broker.Message) (records int) {
+	recordBytes := 0
+	for _, field := range schema.Fields {
+		if !field.Optional {
+			recordBytes += 8
+		}
+	}
+	for _, message := range messages {
+		if records++; message.ContentType == broker.Arrow && !schema.Open {
+			records += len(message.Value) / recordBytes
+		}
+	}
+	return records
 }
 
 func mediaType(contentType string) string {

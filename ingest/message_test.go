@@ -1,6 +1,8 @@
 package ingest
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -15,8 +17,8 @@ const jsonBar = `{"date":"2024-03-14","symbol":"600000.SH","open":7.1,"high":7.2
 
 func jsonMessages(t *dataset.Table) []broker.Message {
 	messages := make([]broker.Message, t.Len())
-	for row := range messages {
-		messages[row] = broker.Message{ContentType: broker.JSON, Value: EncodeJSON(t, row)}
+	for row, value := range EncodeJSON(t) {
+		messages[row] = broker.Message{ContentType: broker.JSON, Value: value}
 	}
 	return messages
 }
@@ -70,6 +72,25 @@ func TestABadMessageCostsOnlyItself(t *testing.T) {
 			for _, reject := range rejects {
 				t.Log(reject.Reason, reject.Detail)
 			}
+		}
+	}
+}
+
+// The first message of a shape goes through the general parser, and those that follow it through the quick one.
+func TestAJSONMessageMeansTheSameWhateverCameBeforeIt(t *testing.T) {
+	usual := strings.Replace(jsonBar, "}", `, "st": false,"amount":null,"note":"x","revision":2}`, 1)
+	pieces := []string{"", " ", "\n", "\t", `"`, `\`, `\"`, ",", ":", "{", "}", "-", ".", "e", "e2", "0", "7", "null", "true", `"7.2"`, "[1]", "123456789012345678"}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 5000 {
+		changed := usual
+		for range 1 + random.IntN(2) {
+			at := random.IntN(len(changed) + 1)
+			changed = changed[:at] + pieces[random.IntN(len(pieces))] + changed[min(len(changed), at+random.IntN(6)):]
+		}
+		alone, refusedAlone := DecodeMessages(dataset.DailyBars, []broker.Message{{Value: []byte(changed)}}, today)
+		both, refused := DecodeMessages(dataset.DailyBars, []broker.Message{{Value: []byte(usual)}, {Value: []byte(changed)}}, today)
+		if text(both.Slice(1, both.Len())) != text(alone) || fmt.Sprint(refused) != fmt.Sprint(refusedAlone) {
+			t.Fatalf("%s gives %s%v, and alone %s%v", changed, text(both), refused, text(alone), refusedAlone)
 		}
 	}
 }

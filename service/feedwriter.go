@@ -2,11 +2,13 @@ package service
 
 import (
 	"context"
+	"slices"
 
 	"github.com/segmentio/kafka-go"
 
 	"github.com/dailyalpha/dailyalpha/ingest"
 	"github.com/dailyalpha/dailyalpha/ingest/broker"
+	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 )
 
@@ -30,29 +32,33 @@ func (w *FeedWriter) Send(ctx context.Context, t *dataset.Table) error {
 	if err != nil {
 		return err
 	}
-	keys, rows := make([][]byte, t.Len()), make([][]int32, len(partitions))
-	symbols := t.Column("symbol")
-	for row := range keys {
-		if keys[row] = []byte(t.Schema.Name); symbols != nil {
-			keys[row] = []byte(symbols.Format(row))
+	rows, symbols := make([][]int32, len(partitions)), t.Column("symbol")
+	keyOf := func(row int32) []byte {
+		if symbols == nil {
+			return []byte(t.Schema.Name)
 		}
+		return market.Symbol(symbols.Ints[row]).AppendTo(make([]byte, 0, len("600000.SH")))
+	}
+	for row := range int32(t.Len()) {
 		// Kafka's Java producer hashes keys this way, so a desk's own feed can carry on from a replay.
-		id := kafka.Murmur2Balancer{Consistent: true}.Balance(kafka.Message{Key: keys[row]}, partitions...)
-		rows[id] = append(rows[id], int32(row))
+		id := kafka.Murmur2Balancer{Consistent: true}.Balance(kafka.Message{Key: keyOf(row)}, partitions...)
+		rows[id] = append(rows[id], row)
 	}
 	var records []broker.Record
 	for id, rows := range rows {
-		for len(rows) > 0 {
-			record, n := broker.Record{Partition: &partitions[id]}, 1
-			if w.Arrow {
-				n, record.ContentType = min(len(rows), max(1, arrowValues/len(t.Columns))), broker.Arrow
-				if record.Value, err = ingest.EncodeArrow(t.Take(rows[:n])); err != nil {
-					return err
-				}
-			} else {
-				record.Key, record.Value, record.ContentType = keys[rows[0]], ingest.EncodeJSON(t, int(rows[0])), broker.JSON
+		if !w.Arrow {
+			records = slices.Grow(records, len(rows))
+			for i, value := range ingest.EncodeJSON(t.Take(rows)) {
+				records = append(records, broker.Record{Key: keyOf(rows[i]), Value: value, ContentType: broker.JSON, Partition: &partitions[id]})
 			}
-			records, rows = append(records, record), rows[n:]
+			continue
+		}
+		for part := range slices.Chunk(rows, max(1, arrowValues/len(t.Columns))) {
+			value, err := ingest.EncodeArrow(t.Take(part))
+			if err != nil {
+				return err
+			}
+			records = append(records, broker.Record{Value: value, ContentType: broker.Arrow, Partition: &partitions[id]})
 		}
 	}
 	return w.Producer.Produce(ctx, topic, records)

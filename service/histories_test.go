@@ -156,7 +156,7 @@ func (h *history) produce(records []*dataset.Table, anyPartition bool) {
 				continue
 			}
 			for row := range part.Len() {
-				must.Do(h.log.Produce(ctx, topic, []broker.Record{{Value: ingest.EncodeJSON(part, row), Partition: &id}}))
+				must.Do(h.log.Produce(ctx, topic, []broker.Record{{Value: ingest.EncodeJSON(part.Slice(row, row+1))[0], Partition: &id}}))
 			}
 		}
 	}

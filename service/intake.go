@@ -16,9 +16,6 @@ import (
 	"github.com/dailyalpha/dailyalpha/store"
 )
 
-// fileRows is about how many records of a backlog go into one file.
-const fileRows = 1 << 17
-
 // Source reads the input topics in rounds, as broker.Consumer does.
 type Source interface {
 	Poll(context.Context, broker.PollOptions) ([]broker.Fetched, error)
@@ -32,9 +29,8 @@ type intake struct {
 	rejects    *rejects
 	watch      *Watch
 
+	backlog
 	feed     store.Feed
-	pending  []*dataset.Table
-	rows     int
 	lastRead time.Time
 	moved    bool // whether the offsets are ahead of the committed ones
 }
@@ -47,7 +43,7 @@ func newIntake(l *Live, stored store.Feed) *intake {
 			producer: l.Rejects, topic: l.Settings.Kafka.RejectsTopic,
 			trouble: notice{log: l.Log, what: "sending rejects", watch: l.Watch, stage: Stage{Name: Rejecting}},
 		},
-		watch: l.Watch,
+		watch: l.Watch, backlog: backlog{workspace: l.Workspace},
 	}
 	for _, schema := range dataset.All {
 		in.schemas[l.Settings.Kafka.TopicPrefix+schema.Name] = schema
@@ -114,6 +110,7 @@ func (in *intake) read(ctx context.Context, wait time.Duration, thorough bool, p
 		}
 		err = errors.Join(err, fetched.Err)
 	}
+	in.writeAhead()
 	in.show(batches, began)
 	return batches, err
 }
@@ -137,23 +134,7 @@ func (in *intake) show(round []engine.Batch, began time.Time) {
 	})
 }
 
-func (in *intake) hold(t *dataset.Table) {
-	in.pending, in.rows = append(in.pending, t), in.rows+t.Len()
+func (in *intake) committed() {
+	in.backlog.committed()
+	in.moved = false
 }
-
-// stage adds the held records to a transaction.
-func (in *intake) stage(tx *store.Tx) error {
-	// A backlog is cut into several files, so that every core helps to write it.
-	groups, rows := [][]*dataset.Table{nil}, 0
-	for _, t := range in.pending {
-		if rows >= fileRows {
-			groups, rows = append(groups, nil), 0
-		}
-		groups[len(groups)-1], rows = append(groups[len(groups)-1], t), rows+t.Len()
-	}
-	joined := make([][]*dataset.Table, len(groups))
-	parallel.Do(len(groups), func(i int) { joined[i] = dataset.Join(groups[i]) })
-	return tx.Append(slices.Concat(joined...)...)
-}
-
-func (in *intake) committed() { in.pending, in.rows, in.moved = nil, 0, false }

@@ -116,6 +116,7 @@ func (s *session) serve(ctx context.Context) error {
 	defer s.targets.start(ctx, s.publisher.wake)()
 	s.compactor = newCompactor(s.Workspace, s.Log)
 	defer s.compactor.wait()
+	defer s.intake.discard()
 
 	s.Log.Info("serving", zap.String("workspace", s.Workspace.Dir()))
 	var err error

@@ -94,7 +94,7 @@ func (s *session) offerTargets(ctx context.Context, now time.Time) error {
 	}
 	t.holdingsFrom = time.Time{}
 	t.waiting.report(nil)
-	if slices.ContainsFunc(s.intake.pending, func(held *dataset.Table) bool { return held.Schema == dataset.Holdings }) {
+	if slices.ContainsFunc(s.intake.tables, func(held *dataset.Table) bool { return held.Schema == dataset.Holdings }) {
 		if err := s.commit(ctx, nil); err != nil {
 			return err
 		}

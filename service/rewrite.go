@@ -55,7 +55,7 @@ func compactWorkspace(workspace *store.Workspace, wanted func(store.Piece) bool)
 
 // Store adds tables of checked records to a workspace, as an import of them would.
 func Store(workspace *store.Workspace, tables ...*dataset.Table) error {
-	for _, t := range dataset.Join(tables) {
+	for _, t := range dataset.MergeEach(tables) {
 		tx := workspace.Begin()
 		err := tx.Append(t)
 		if err == nil {

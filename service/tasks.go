@@ -115,16 +115,16 @@ func (s *session) commit(ctx context.Context, result *scored) error {
 }
 
 func (s *session) tryCommit(result *scored) (err error) {
-	tx := s.Workspace.Begin()
-	defer tx.Discard()
 	feed := s.intake.feed
 	if feed.Progress, err = json.Marshal(s.engine.Progress()); err != nil {
 		return err
 	}
+	tx, addRecords := s.intake.stage()
+	defer tx.Discard()
 	if err := parallel.Try(2, func(i int) error {
 		switch {
 		case i == 0:
-			return s.intake.stage(tx)
+			return addRecords()
 		case result == nil:
 			return nil
 		}
@@ -144,7 +144,7 @@ func (s *session) tryCommit(result *scored) (err error) {
 		return err
 	}
 	s.history.snapshot, s.committedAt = snapshot, s.Now()
-	s.noteLateMinutes(s.intake.pending)
+	s.noteLateMinutes(s.intake.tables)
 	s.intake.committed()
 	return nil
 }

@@ -48,7 +48,7 @@ func (t *Table) Check(unreadable map[int]*Refusal, today market.Date) (*Table, [
 			apply(column.check)
 		}
 	}
-	if t.Schema == DailyBars || t.Schema == MinuteBars {
+	if (t.Schema == DailyBars || t.Schema == MinuteBars) && t.Len() > 0 && (refused != nil || t.Latest() > today) {
 		apply(func(row int) *Refusal {
 			if day := t.Date(row); day > today {
 				return Refuse(FutureDate, "%s is after today, %s", day, today)

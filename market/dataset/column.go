@@ -4,10 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
-	"time"
-
-	"github.com/dailyalpha/dailyalpha/market"
 )
 
 // Null is the absent value in Ints. In Numbers it is NaN, and in Texts the empty string.
@@ -101,28 +97,6 @@ func (c *Column) AppendRows(other *Column, from, to int) {
 // Truncate drops the values from the n-th on, while a column is being filled.
 func (c *Column) Truncate(n int) {
 	c.Numbers, c.Texts, c.Ints = c.Numbers[:min(n, len(c.Numbers))], c.Texts[:min(n, len(c.Texts))], c.Ints[:min(n, len(c.Ints))]
-}
-
-// Format returns a value in its canonical spelling, which reads back to the same bits. An absent one is empty.
-func (c *Column) Format(row int) string {
-	if c.IsNull(row) {
-		return ""
-	}
-	switch c.Type {
-	case Number:
-		return strconv.FormatFloat(c.Numbers[row], 'f', -1, 64)
-	case Text:
-		return c.Texts[row]
-	case Date:
-		return market.Date(c.Ints[row]).String()
-	case Time:
-		return time.Unix(c.Ints[row], 0).In(market.Shanghai).Format(time.RFC3339)
-	case Symbol:
-		return market.Symbol(c.Ints[row]).String()
-	case Flag:
-		return strconv.FormatBool(c.Ints[row] != 0)
-	}
-	return strconv.FormatInt(c.Ints[row], 10)
 }
 
 func (c *Column) compare(i, j int) int {

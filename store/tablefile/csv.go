@@ -1,9 +1,11 @@
 package tablefile
 
 import (
-	"encoding/csv"
+	"bufio"
 	"io"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 )
@@ -11,36 +13,51 @@ import (
 // formulaStarts are the characters that make a spreadsheet run a cell, and the quote that guards them.
 const formulaStarts = "=+-@\t\r'"
 
-type csvWriter struct{ file *csv.Writer }
+type csvWriter struct {
+	out *bufio.Writer
+}
 
 // NewCSV returns a writer for tables shaped like the given one. Numbers read back to the same bits.
 func NewCSV(w io.Writer, like *dataset.Table) (Writer, error) {
-	header := make([]string, len(like.Columns))
-	for i, column := range like.Columns {
-		header[i] = guard(column.Name)
+	var header []byte
+	for _, column := range like.Columns {
+		header = append(appendText(header, column.Name), ',')
 	}
-	writer := csv.NewWriter(w)
-	return csvWriter{writer}, writer.Write(header)
+	header[len(header)-1] = '\n'
+	c := csvWriter{bufio.NewWriter(w)}
+	_, err := c.out.Write(header)
+	return c, err
 }
 
 func (c csvWriter) Write(t *dataset.Table) error {
-	cells := make([]string, len(t.Columns))
+	columns := t.Formatters()
+	var line []byte
 	for row := range t.Len() {
-		for i, column := range t.Columns {
-			if cells[i] = column.Format(row); column.Type == dataset.Text {
-				cells[i] = guard(cells[i])
+		line = line[:0]
+		for _, column := range columns {
+			if column.Type == dataset.Text {
+				line = append(appendText(line, column.Texts[row]), ',')
+			} else {
+				line = append(column.Append(line, row), ',')
 			}
 		}
-		if err := c.file.Write(cells); err != nil {
+		line[len(line)-1] = '\n'
+		if _, err := c.out.Write(line); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c csvWriter) Close() error {
-	c.file.Flush()
-	return c.file.Error()
+func (c csvWriter) Close() error { return c.out.Flush() }
+
+// appendText quotes a cell where encoding/csv would.
+func appendText(line []byte, text string) []byte {
+	text = guard(text)
+	if first, _ := utf8.DecodeRuneInString(text); !strings.ContainsAny(text, ",\"\r\n") && !unicode.IsSpace(first) && text != `\.` {
+		return append(line, text...)
+	}
+	return append(append(append(line, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')
 }
 
 func guard(text string) string {

@@ -35,10 +35,12 @@ func (e *chunkEncoder) write(out *counter, chunk *metadata.ColumnChunkMetaDataBu
 	values, encoding := e.withoutAbsent(column), parquet.Encodings.Plain
 	statistics := metadata.EncodedStatistics{HasNullCount: true, NullCount: int64(column.Len() - values.Len())}
 	entries := e.encode(values, &statistics)
+	statistics.ApplyStatSizeLimits(dataset.MaxTextBytes)
 	chunk.SetStats(statistics)
 	// Snappy takes as long as all the rest of writing and reading, so it must save a quarter of the first page.
+	// Texts are few, and their dictionary always gains.
 	codec := compress.Codecs.Snappy
-	if e.fillPage(column, values, 0, 0, entries); 4*len(e.compressed()) > 3*len(e.page) {
+	if e.fillPage(column, values, 0, 0, entries); column.Type != dataset.Text && 4*len(e.compressed()) > 3*len(e.page) {
 		codec, chunk.Contents().MetaData.Codec = compress.Codecs.Uncompressed, 0
 	}
 	pages, err := file.NewPageWriter(out, codec, compress.DefaultCompressionLevel, chunk, -1, -1, memory.DefaultAllocator, false, nil, nil)
