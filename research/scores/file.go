@@ -149,6 +149,7 @@ func (f *fileRows) checkSignals(l Loader) error {
 // addDay keeps the last of a symbol's rows, as an import does.
 func (f *fileRows) addDay(date market.Date) {
 	rows := f.byDate[date]
+	delete(f.byDate, date) // so that the file is not held twice
 	if bySymbol := func(a, b row) int { return cmp.Compare(a.symbol, b.symbol) }; !slices.IsSortedFunc(rows, bySymbol) {
 		slices.SortStableFunc(rows, bySymbol)
 	}
