@@ -47,6 +47,15 @@ func TestAGridTakesThePlaceOfTheBuiltInOne(t *testing.T) {
 	}
 }
 
+func TestAnAccountsNameIsCountedInLetters(t *testing.T) {
+	for letters, allowed := range map[int]bool{40: true, 41: false} {
+		_, err := Parse([]byte("targets: {accounts: {" + strings.Repeat("户", letters) + ": {signal: alpha10, strategy: top5}}}"))
+		if (err == nil) != allowed {
+			t.Errorf("%d letters give %v", letters, err)
+		}
+	}
+}
+
 func TestFilesAsEditorsSaveThemAreRead(t *testing.T) {
 	for _, text := range []string{"\ufeffsinks: [kafka]\r\n", "---\nsinks:\n- kafka\n---\n", "# mine\n\nsinks: kafka"} {
 		if got, err := Parse([]byte(text)); err != nil || !slices.Equal(got.Sinks, []string{KafkaSink}) {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/dailyalpha/dailyalpha/market/run"
 	"github.com/dailyalpha/dailyalpha/market/target"
@@ -30,8 +31,8 @@ type Account struct {
 // DefaultTargets returns the settings that hold without a file.
 func DefaultTargets() Targets { return Targets{Topic: "alpha.targets"} }
 
-// An account names a folder, but is the broker's to choose.
-var accountName = regexp.MustCompile(`^[\pL\pN][\pL\pN_-]{0,39}$`)
+// An account names a folder, but is the broker's to choose. Its length is checked apart, as {0,39} is slow to compile.
+var accountName = regexp.MustCompile(`^[\pL\pN][\pL\pN_-]*$`)
 
 func (t Targets) validate() error {
 	allowable := []string{string(target.StaleHoldings), string(target.StarterModels), string(target.Degraded)}
@@ -40,7 +41,7 @@ func (t Targets) validate() error {
 	}
 	problems := []error{topic("targets.topic", t.Topic)}
 	for _, name := range slices.Sorted(maps.Keys(t.Accounts)) {
-		if !accountName.MatchString(name) {
+		if !accountName.MatchString(name) || utf8.RuneCountInString(name) > 40 {
 			return fmt.Errorf("targets.accounts has %.60q; an account's name is up to 40 letters, digits, _ or -", name)
 		}
 		problems = append(problems, listOf("targets.accounts."+name+".allow", t.Accounts[name].Allow, allowable...))
