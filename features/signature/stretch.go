@@ -21,11 +21,6 @@ type stretch struct {
 
 func newStretch() stretch { return stretch{signature: algebra.NewTensor()} }
 
-func (s *stretch) reset() {
-	s.outline = outline{}
-	s.signature.Reset()
-}
-
 // moveTo draws a segment to a point, unless it is the first.
 func (s *stretch) moveTo(w *workspace, point *algebra.Vector) {
 	if s.points == 0 {
@@ -62,6 +57,13 @@ type dayPath struct {
 	preClose, lastPrice algebra.Lanes
 }
 
+func (d *dayPath) reset() {
+	if d.points > 1 { // a daily bar has drawn no segment
+		d.signature.Reset()
+	}
+	d.outline = outline{}
+}
+
 // trail is a tile's path over days in a row. Prices are multiples of the window's first pre_close and volumes are in
 // its first shares, so that a later dividend changes nothing already here. Z-scoring takes both units out again,
 // which leaves the same path as adjusting backwards from the last day.
@@ -73,8 +75,8 @@ type trail struct {
 }
 
 func (t *trail) reset() {
-	*t = trail{stretch: t.stretch, level: algebra.Broadcast(1)}
-	t.stretch.reset()
+	*t = trail{stretch: stretch{signature: t.signature}, level: algebra.Broadcast(1)}
+	t.signature.Reset()
 }
 
 // append joins the next day on.

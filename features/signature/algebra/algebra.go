@@ -51,15 +51,20 @@ func Columns() []Column {
 // Workspace is the scratch memory of one goroutine.
 type Workspace struct {
 	*programs
-	horners, inner Tensor
-	fractions      [Depth * Channels]Lanes
-	scales         []Lanes
+	kernels
+	horners, inner   Tensor
+	fractions        []Lanes // on their own, they start on a cache line
+	segment, factors Vector  // copies, so that the callers' stay on the stack
+	scales           []Lanes
 }
 
 // NewWorkspace returns a Workspace.
 func NewWorkspace() *Workspace {
 	p := compiled()
-	return &Workspace{programs: p, horners: NewTensor(), inner: NewTensor(), scales: make([]Lanes, len(p.multiples)+1)}
+	return &Workspace{
+		programs: p, kernels: quickest, horners: NewTensor(), inner: NewTensor(),
+		fractions: make([]Lanes, len(p.dividing)), scales: make([]Lanes, len(p.multiples)+1),
+	}
 }
 
 // Extend appends a straight segment x to a path: s becomes s ⊗ exp(x).
@@ -69,36 +74,28 @@ func (w *Workspace) Extend(s Tensor, x *Vector) { w.join(&w.after, s, x) }
 func (w *Workspace) Precede(s Tensor, x *Vector) { w.join(&w.before, s, x) }
 
 func (w *Workspace) join(side *joining, s Tensor, x *Vector) {
-	for n := 1; n <= Depth; n++ {
-		part := Broadcast(1 / float64(n))
-		for channel := range Channels {
-			multiply(&w.fractions[fraction(channel, n)], &x[channel], &part)
-		}
-	}
+	w.segment = *x
+	w.products(w.dividing, w.fractions, w.segment[:], w.reciprocals)
 	w.horners[0] = Broadcast(1)
 	for k := Depth; k > 0; k-- { // each level reads the lower ones as they were
-		run(side.horner[k], w.horners, s, w.horners, w.fractions[:])
-		run(side.grow[k], s, s, w.horners, w.fractions[:])
+		w.run(side.horner[k], w.horners, s, w.horners, w.fractions)
+		w.run(side.grow[k], s, s, w.horners, w.fractions)
 	}
 }
 
 // Multiply appends another path by Chen's identity: s becomes s ⊗ next. They must not be the same.
-func (w *Workspace) Multiply(s, next Tensor) { accumulate(w.product, s, s, s, next) }
+func (w *Workspace) Multiply(s, next Tensor) { w.accumulate(w.product, s, s, s, next) }
 
 // Scale sets dst to the signature of src's path with each channel multiplied by a factor.
 // They may be the same.
 func (w *Workspace) Scale(dst, src Tensor, by *Vector) {
 	w.setScales(by)
-	for i, monomial := range w.monomials {
-		multiply(&dst[i], &src[i], &w.scales[monomial])
-	}
+	w.products(w.scaling, dst, src, w.scales)
 }
 
 func (w *Workspace) setScales(by *Vector) {
-	w.scales[0] = Broadcast(1)
-	for _, t := range w.multiples {
-		multiply(&w.scales[t.at], &w.scales[t.left], &by[t.right])
-	}
+	w.scales[0], w.factors = Broadcast(1), *by
+	w.products(w.multiples, w.scales, w.scales, w.factors[:])
 }
 
 // Log sets dst to the logarithm of s in the Lyndon basis, to be read at Columns. They must not be the same.
@@ -106,13 +103,13 @@ func (w *Workspace) Log(dst, s Tensor) {
 	outer, inner := dst, w.inner // they swap an even number of times before the last factor, as Depth is odd
 	inner[0] = Broadcast(logCoefficient(Depth))
 	for k := Depth - 1; k >= 0; k-- {
-		accumulate(w.series[k], outer, nil, s, inner)
+		w.accumulate(w.series[k], outer, nil, s, inner)
 		if k > 0 {
 			outer[0] = Broadcast(logCoefficient(k))
 		}
 		outer, inner = inner, outer
 	}
-	accumulate(w.toBasis, dst, dst, dst, w.weights)
+	w.accumulate(w.toBasis, dst, dst, dst, w.weights)
 }
 
 // Coordinates writes each lane of a logarithm in the order of Columns, with the channels scaled as by Scale.
@@ -120,7 +117,7 @@ func (w *Workspace) Coordinates(dst [Width]*[Size]float32, log Tensor, by *Vecto
 	w.setScales(by)
 	d0, d1, d2, d3, d4, d5, d6, d7 := dst[0], dst[1], dst[2], dst[3], dst[4], dst[5], dst[6], dst[7]
 	for i, place := range w.places[:Size] {
-		x, y := &log[place], &w.scales[w.monomials[place]]
+		x, y := &log[place], &w.scales[w.scaling[place].right]
 		d0[i], d1[i], d2[i], d3[i] = float32(x[0]*y[0]), float32(x[1]*y[1]), float32(x[2]*y[2]), float32(x[3]*y[3])
 		d4[i], d5[i], d6[i], d7[i] = float32(x[4]*y[4]), float32(x[5]*y[5]), float32(x[6]*y[6]), float32(x[7]*y[7])
 	}

@@ -1,5 +1,7 @@
 package algebra
 
+//go:generate go run ./generate -out kernels_amd64.s
+
 // Width is how many paths go through each operation together, which spreads the cost of reading its indices.
 const Width = 8
 
@@ -12,19 +14,30 @@ func Broadcast(x float64) Lanes { return Lanes{x, x, x, x, x, x, x, x} }
 // term is one step of a program: dst[at] = base[at] + x[left]·y[right].
 type term struct{ at, left, right uint16 }
 
-// run carries out terms in order. The slices may be the same.
+// kernels carry out terms, with the same bits on every processor. The vector ones do not check the terms' places.
+type kernels struct {
+	products        func(terms []term, dst, x, y []Lanes)
+	run, accumulate func(terms []term, dst, base, x, y []Lanes)
+}
+
+var (
+	portable = kernels{products, run, accumulate}
+	quickest = portable
+)
+
+// run carries out terms in order. The slices may be the same. The conversions stop a compiler from fusing.
 func run(terms []term, dst, base, x, y []Lanes) {
 	base = base[:len(dst)]
 	for _, t := range terms {
 		d, b, l, r := &dst[t.at], &base[t.at], &x[t.left], &y[t.right]
-		d[0] = b[0] + l[0]*r[0]
-		d[1] = b[1] + l[1]*r[1]
-		d[2] = b[2] + l[2]*r[2]
-		d[3] = b[3] + l[3]*r[3]
-		d[4] = b[4] + l[4]*r[4]
-		d[5] = b[5] + l[5]*r[5]
-		d[6] = b[6] + l[6]*r[6]
-		d[7] = b[7] + l[7]*r[7]
+		d[0] = b[0] + float64(l[0]*r[0])
+		d[1] = b[1] + float64(l[1]*r[1])
+		d[2] = b[2] + float64(l[2]*r[2])
+		d[3] = b[3] + float64(l[3]*r[3])
+		d[4] = b[4] + float64(l[4]*r[4])
+		d[5] = b[5] + float64(l[5]*r[5])
+		d[6] = b[6] + float64(l[6]*r[6])
+		d[7] = b[7] + float64(l[7]*r[7])
 	}
 }
 
@@ -40,21 +53,25 @@ func accumulate(terms []term, dst, base, x, y []Lanes) {
 		}
 		for ; i < len(terms) && terms[i].at == at; i++ {
 			l, r := &x[terms[i].left], &y[terms[i].right]
-			d0 += l[0] * r[0]
-			d1 += l[1] * r[1]
-			d2 += l[2] * r[2]
-			d3 += l[3] * r[3]
-			d4 += l[4] * r[4]
-			d5 += l[5] * r[5]
-			d6 += l[6] * r[6]
-			d7 += l[7] * r[7]
+			d0 += float64(l[0] * r[0])
+			d1 += float64(l[1] * r[1])
+			d2 += float64(l[2] * r[2])
+			d3 += float64(l[3] * r[3])
+			d4 += float64(l[4] * r[4])
+			d5 += float64(l[5] * r[5])
+			d6 += float64(l[6] * r[6])
+			d7 += float64(l[7] * r[7])
 		}
 		d := &dst[at]
 		d[0], d[1], d[2], d[3], d[4], d[5], d[6], d[7] = d0, d1, d2, d3, d4, d5, d6, d7
 	}
 }
 
-func multiply(dst, x, y *Lanes) {
-	dst[0], dst[1], dst[2], dst[3] = x[0]*y[0], x[1]*y[1], x[2]*y[2], x[3]*y[3]
-	dst[4], dst[5], dst[6], dst[7] = x[4]*y[4], x[5]*y[5], x[6]*y[6], x[7]*y[7]
+// products is run without a base.
+func products(terms []term, dst, x, y []Lanes) {
+	for _, t := range terms {
+		d, l, r := &dst[t.at], &x[t.left], &y[t.right]
+		d[0], d[1], d[2], d[3] = l[0]*r[0], l[1]*r[1], l[2]*r[2], l[3]*r[3]
+		d[4], d[5], d[6], d[7] = l[4]*r[4], l[5]*r[5], l[6]*r[6], l[7]*r[7]
+	}
 }

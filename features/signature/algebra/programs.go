@@ -14,6 +14,9 @@ type programs struct {
 	columns []word   // each pair's Lyndon words in turn
 	places  []uint16 // of the columns among the words
 
+	// dividing makes a segment's fractions from the reciprocals of 1 to Depth.
+	dividing      []term
+	reciprocals   []Lanes
 	after, before joining
 	product       []term
 	// series[k] is the logarithm's k-th nested factor.
@@ -21,9 +24,8 @@ type programs struct {
 	// toBasis turns the coefficients of Lyndon words into those of their brackets, with weights.
 	toBasis []term
 	weights []Lanes
-	// monomials[i] is, in a list of products of the channels' scales, the one that word i takes;
-	// multiples builds that list.
-	monomials []uint16
+	// scaling multiplies each word by its own in a list of products of the channels' scales, which multiples builds.
+	scaling   []term
 	multiples []term
 }
 
@@ -44,6 +46,12 @@ var compiled = sync.OnceValue(func() *programs {
 	}
 	for _, w := range p.columns {
 		p.places = append(p.places, p.index[w])
+	}
+	for n := 1; n <= Depth; n++ {
+		p.reciprocals = append(p.reciprocals, Broadcast(1/float64(n)))
+		for channel := range Channels {
+			p.dividing = append(p.dividing, term{fraction(channel, n), uint16(channel), uint16(n - 1)})
+		}
 	}
 	p.after = p.compileJoining(prefixes, func(w word) (word, byte) { return w[:len(w)-1], w[len(w)-1] })
 	p.before = p.compileJoining(suffixes, func(w word) (word, byte) { return w[1:], w[0] })
@@ -119,6 +127,6 @@ func (p *programs) compileScaling() {
 				p.multiples = append(p.multiples, term{known[letters[:n]], known[letters[:n-1]], uint16(letters[n-1])})
 			}
 		}
-		p.monomials = append(p.monomials, known[letters])
+		p.scaling = append(p.scaling, term{p.index[w], p.index[w], known[letters]})
 	}
 }
