@@ -111,11 +111,11 @@ func (b *bench) writeOwnValues() error {
 	if err != nil {
 		return err
 	}
-	alpha158, operators, err := compileChecks()
+	definition, operators, err := compileChecks()
 	if err != nil {
 		return err
 	}
-	for name, program := range map[string]*formula.Program{"alpha158": alpha158.Program, "operators": operators} {
+	for name, program := range map[string]*formula.Program{"alpha158": definition.Program, "operators": operators} {
 		var rows []float32
 		err := program.Evaluate(p, universes, program.Lookback, func(i int, day formula.Day) error {
 			for s := range universes[i].Symbols {
@@ -129,11 +129,11 @@ func (b *bench) writeOwnValues() error {
 			return err
 		}
 	}
-	text, err := json.Marshal(map[string]any{"symbols": symbols, "alpha158": alpha158.Features, "operators": operatorFormulas()})
+	text, err := json.Marshal(map[string]any{"symbols": symbols, "alpha158": definition.Features, "operators": operatorFormulas()})
 	return errors.Join(err, os.WriteFile(filepath.Join(b.peer.Dir, "checks.json"), text, 0o644))
 }
 
-func compileChecks() (alpha158 *setfile.Definition, operators *formula.Program, err error) {
+func compileChecks() (definition *setfile.Definition, operators *formula.Program, err error) {
 	path := filepath.Join("features", "sets", "builtin", "alpha158.yaml")
 	text, err := os.ReadFile(path)
 	if err != nil {

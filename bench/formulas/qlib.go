@@ -8,47 +8,40 @@ import (
 	"strconv"
 
 	"github.com/dailyalpha/dailyalpha/bench/internal/harness"
-	"github.com/dailyalpha/dailyalpha/features/sets"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 )
 
 const speedTarget = 20 // over Qlib
 
-func (b *bench) compareSpeed(ctx context.Context) error {
-	reading, computing, stockDays, err := b.timeEngine()
+func (b *bench) compareWithQlib(ctx context.Context) error {
+	engine, err := b.timeFromParquet()
 	if err != nil {
 		return err
 	}
-	var peers struct {
+	var peer struct {
 		Stocks, Sampled int
-		Qlib, KunQuant  harness.Cost
+		Qlib            harness.Cost
 	}
-	if err := b.peer.Script(ctx, "bench/formulas/time_peers.py", b.history.days, &peers, strconv.Itoa(b.sample), filepath.Join(b.peer.Environment, "compiled")); err != nil {
+	if err := b.peer.Script(ctx, "bench/formulas/time_qlib.py", b.history.days, &peer, strconv.Itoa(b.sample)); err != nil {
 		return err
 	}
-	qlibName := "Qlib, uncached, from its files"
-	if peers.Sampled < peers.Stocks {
-		qlibName += fmt.Sprintf(" (scaled from %d stocks)", peers.Sampled)
+	qlibName := "Qlib, uncached"
+	if peer.Sampled < peer.Stocks {
+		qlibName += fmt.Sprintf(" (scaled from %d stocks)", peer.Sampled)
 	}
-	qlib, engine := peers.Qlib, harness.Cost{Wall: reading.Wall + computing.Wall, CPU: reading.CPU + computing.CPU}
-	fmt.Printf("Alpha158 for %d stocks over %d days (%d bars); threads: %d\n", peers.Stocks, len(b.history.days), stockDays, b.threads)
-	fmt.Printf("  %-56s %8s %8s %12s %11s\n", "", "wall s", "CPU s", "× Qlib wall", "× Qlib CPU")
-	for _, row := range []struct {
-		name string
-		harness.Cost
-	}{{qlibName, qlib}, {"engine, from Parquet", engine}, {"engine, from memory", computing}, {"KunQuant, compiled, float32, from memory", peers.KunQuant}} {
-		fmt.Printf("  %-56s %8.2f %8.2f %12.1f %11.1f\n", row.name, row.Wall, row.CPU, qlib.Wall/row.Wall, qlib.CPU/row.CPU)
-	}
-	if qlib.Wall < speedTarget*engine.Wall {
+	fmt.Printf("Alpha158 from files for %d stocks over %d days; threads: %d\n", peer.Stocks, len(b.history.days), b.threads)
+	fmt.Printf("  %-50s %9s %9s %14s\n", "", "wall s", "CPU s", "× engine wall")
+	fmt.Printf("  %-50s %9.2f %9.2f %14.1f\n", "engine, from Parquet", engine.Wall, engine.CPU, 1.0)
+	fmt.Printf("  %-50s %9.2f %9.2f %14.1f\n", qlibName, peer.Qlib.Wall, peer.Qlib.CPU, peer.Qlib.Wall/engine.Wall)
+	if peer.Qlib.Wall < speedTarget*engine.Wall {
 		fmt.Fprintf(os.Stderr, "the engine missed its target of %d× Qlib\n", speedTarget)
 	}
 	return nil
 }
 
-// timeEngine computes the set a month at a time, as training and export do.
-func (b *bench) timeEngine() (reading, computing harness.Cost, stockDays int, err error) {
+func (b *bench) timeFromParquet() (harness.Cost, error) {
 	p := panelOf(b.history.securities)
-	reading, err = harness.Measure(func() error {
+	reading, err := harness.Measure(func() error {
 		bars, err := harness.ReadTable(dataset.DailyBars, filepath.Join(b.peer.Dir, "daily_bars.parquet"))
 		if err == nil {
 			p.Apply(bars)
@@ -56,26 +49,8 @@ func (b *bench) timeEngine() (reading, computing harness.Cost, stockDays int, er
 		return err
 	})
 	if err != nil {
-		return reading, computing, 0, err
+		return reading, err
 	}
-	computing, err = harness.Measure(func() error {
-		set, err := new(sets.Catalog).Named("alpha158")
-		if err != nil {
-			return err
-		}
-		for month := scoredFrom; month <= scoredTo; month = month.MonthEnd() + 1 {
-			universes, err := everyStock(p, b.history.days.Between(month, month.MonthEnd()))
-			if err != nil {
-				return err
-			}
-			if _, err := set.Compute(p, universes); err != nil {
-				return err
-			}
-			for _, u := range universes {
-				stockDays += len(u.Symbols)
-			}
-		}
-		return nil
-	})
-	return reading, computing, stockDays, err
+	computing, err := b.history.timeBatch(p)
+	return reading.Plus(computing), err
 }
