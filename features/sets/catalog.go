@@ -58,10 +58,10 @@ type Catalog struct{ own map[string]features.Set }
 
 // Load returns the built-in sets and those of the folder's features.yaml, if it has one.
 func Load(dir string, settings config.Features) (*Catalog, error) {
-	c := &Catalog{own: map[string]features.Set{}}
 	daily, minute, both := signature.New(settings.Signature)
+	c := &Catalog{own: map[string]features.Set{daily.Name(): daily, minute.Name(): minute, both.Name(): both}}
 	for _, set := range []features.Set{
-		daily, minute, both, marketstate.NewReturns(settings.MarketState), marketstate.NewIndicators(settings.MarketState),
+		marketstate.NewReturns(settings.MarketState), marketstate.NewIndicators(settings.MarketState),
 		marketstate.NewRegimes(settings.MarketState),
 	} {
 		c.own[set.Describe().Name] = set

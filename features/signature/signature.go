@@ -7,6 +7,7 @@ package signature
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/features"
@@ -18,8 +19,9 @@ import (
 // Set gives, for each pair of open, high, low, close and log volume, the depth-5 log-signature of the z-scored pair
 // with time, as Gaussian ranks across the day's universe. It may be used from many goroutines.
 type Set struct {
+	name        string
 	branches    []*branch
-	description features.Description
+	description func() features.Description // made when first wanted, since it needs the algebra compiled
 }
 
 // New returns signature_daily, signature_minute, and signature, which is the two in that order and shares
@@ -31,6 +33,10 @@ func New(settings config.Signature) (daily, minute, both *Set) {
 }
 
 func newSet(name string, branches ...*branch) *Set {
+	return &Set{name, branches, sync.OnceValue(func() features.Description { return describe(name, branches) })}
+}
+
+func describe(name string, branches []*branch) features.Description {
 	d := features.Description{Name: name, Fingerprint: name + "/1", Shape: []int{algebra.Size}}
 	if len(branches) > 1 {
 		d.Shape = []int{len(branches), algebra.Size}
@@ -48,11 +54,14 @@ func newSet(name string, branches ...*branch) *Set {
 		}
 	}
 	d.Required = d.Lookback
-	return &Set{branches: branches, description: d}
+	return d
 }
 
+// Name is that of the description, and costs nothing.
+func (s *Set) Name() string { return s.name }
+
 // Describe implements features.Set.
-func (s *Set) Describe() features.Description { return s.description }
+func (s *Set) Describe() features.Description { return s.description() }
 
 // MinuteHistory returns how many trading days of minute bars the set reads, the scored one included, which may be
 // fewer than its Lookback, and the step in which to summarise them. Both are 0 if it reads none.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -20,7 +21,12 @@ const (
 	windowName = "n"
 )
 
-var featureName = regexp.MustCompile(`^\pL[\pL\pN_]{0,63}$`)
+var featureLetters = regexp.MustCompile(`^\pL[\pL\pN_]*$`)
+
+// isFeatureName counts apart, since a pattern that counts is slow to compile, which every command would wait for.
+func isFeatureName(name string) bool {
+	return featureLetters.MatchString(name) && utf8.RuneCountInString(name) <= 64
+}
 
 // scope is a set's definitions with one of its windows, or with none.
 type scope struct {
@@ -90,7 +96,7 @@ func (f *file) scopes(lets []entry, windows *yaml.Node) ([]scope, error) {
 	texts := map[string]string{}
 	for _, let := range lets {
 		name := let.key.Value
-		if !token.IsIdentifier(name) || !featureName.MatchString(name) || name == windowName || name == "NaN" {
+		if !token.IsIdentifier(name) || !isFeatureName(name) || name == windowName || name == "NaN" {
 			return nil, f.refuse(let.key, "%q cannot name a definition; use letters, digits and _, and not n, NaN or a Go keyword", name)
 		}
 		texts[name] = let.value.Value
@@ -113,7 +119,7 @@ func (f *file) scopes(lets []entry, windows *yaml.Node) ([]scope, error) {
 
 func (f *file) addName(d *Definition, key *yaml.Node, name string) error {
 	switch {
-	case !featureName.MatchString(name) || name == "date" || name == "symbol":
+	case !isFeatureName(name) || name == "date" || name == "symbol":
 		return f.refuse(key, "%q cannot name a feature; use letters, digits and _, starting with a letter, and not date or symbol", name)
 	case slices.Contains(d.Features, name):
 		return f.refuse(key, "%s is given twice", name)
