@@ -5,6 +5,7 @@ import (
 	"encoding/gob"
 	"errors"
 	"maps"
+	"math"
 
 	"github.com/dailyalpha/dailyalpha/market"
 )
@@ -76,6 +77,17 @@ func (c *ICCache) PutScores(key ICKey, source uint64, scores []float64) {
 	maps.DeleteFunc(c.scores, func(kept ICKey, _ cachedScores) bool {
 		return kept.Date < key.Date-keptDays || kept.Date > key.Date+keptDays
 	})
+}
+
+// Series returns those of the days that have an IC of a model, with the one last put for each. It is for showing:
+// unlike Get, it does not check what they came from.
+func (c *ICCache) Series(model, label string, days market.Calendar) (known market.Calendar, ics []float64) {
+	for _, day := range days {
+		if entry, found := c.entries[ICKey{model, label, day}]; found && !math.IsNaN(entry.IC) {
+			known, ics = append(known, day), append(ics, entry.IC)
+		}
+	}
+	return known, ics
 }
 
 // Save hands the encoded cache to write, if anything was put since the last time.

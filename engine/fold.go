@@ -21,11 +21,14 @@ type dayBar struct {
 func foldMinutes(p *panel.Panel, day market.Date, until int64) []*dayBar {
 	bySymbol := map[int64]*dayBar{}
 	var current, previous []*dayBar
+	var symbols []int64 // those of current
 	for _, minute := range p.Minutes(day) {
 		if endOf(minute) > until {
 			break
 		}
-		current, previous = align(previous[:0], minute.Ints("symbol"), current, bySymbol), current
+		if next := minute.Ints("symbol"); !slices.Equal(next, symbols) {
+			current, previous, symbols = align(previous[:0], next, current, bySymbol), current, next
+		}
 		addMinute(current, minute)
 	}
 	status := p.Day(dataset.DailyStatus, day)

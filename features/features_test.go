@@ -188,6 +188,18 @@ func TestAPartlyMissingDayDegradesTheWindowsThatCrossIt(t *testing.T) {
 	}
 }
 
+func TestContinuityFollowsTheRepairOfAnEarlierDay(t *testing.T) {
+	p := panelOf(allBars.Filter(func(row int) bool { return allBars.Date(row) != simulated.Days[50] || row%3 != 0 }))
+	days := simulated.Days[40:61]
+	if degraded := must.Get(p.Continuity(days).Judge(0, 20)); len(degraded) != 1 || degraded[0].Reason != run.BrokenHistory {
+		t.Errorf("with bars lost: got %v", degraded)
+	}
+	p.Apply(allBars.Between(simulated.Days[50], simulated.Days[50]))
+	if degraded := must.Get(p.Continuity(days).Judge(0, 20)); len(degraded) != 0 {
+		t.Errorf("with all bars: got %v", degraded)
+	}
+}
+
 func TestAStrayBarMakesNoTradingDay(t *testing.T) {
 	stray := dataset.NewTable(dataset.DailyBars)
 	stray.Append(market.MustDate("2024-05-02"), market.NewSymbol(1, market.SZ), 10.0, 10.0, 10.0, 10.0, 10.0, 100.0)

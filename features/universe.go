@@ -16,6 +16,9 @@ import (
 // minUniverse is the fewest stocks that make a cross-section.
 const minUniverse = 3
 
+// MaxUniverse is the most stocks that may trade on a day: about twenty times the market.
+const MaxUniverse = 100_000
+
 // Universe is the stocks that are scored on a day, in symbol order.
 type Universe struct {
 	Date     market.Date
@@ -76,4 +79,12 @@ func UniverseOn(p *panel.Panel, day market.Date, rules config.Universe) (Univers
 	}
 	return u, panel.Incomplete("on %s only %d of %d traded stocks are in the universe, too few to rank; import more bars, or widen the universe setting",
 		day, len(u.Symbols), len(bars.Symbols))
+}
+
+// CheckSize refuses a day with more stocks than that.
+func CheckSize(day market.Date, stocks int) error {
+	if stocks > MaxUniverse {
+		return fmt.Errorf("%d stocks have bars on %s, over the limit of %d; import only listed A-shares", stocks, day, MaxUniverse)
+	}
+	return nil
 }

@@ -31,7 +31,7 @@ const (
 var requirements []byte
 
 var (
-	listed = flag.Int("listed", 5920, "stocks in the market, of which about 91% are scored on a day")
+	listed = flag.Int("listed", 6680, "stocks in the market, of which about 5,400 are scored on the last day")
 	days   = flag.Int("days", 243, "trading days in the batch")
 )
 

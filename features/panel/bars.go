@@ -2,6 +2,7 @@ package panel
 
 import (
 	"math"
+	"sync/atomic"
 
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
@@ -14,6 +15,7 @@ type Bars struct {
 	TotalShares                                      []float64
 	ST, Revisions                                    []int64
 	digest                                           uint64
+	links                                            atomic.Pointer[dayLinks]
 }
 
 var noBars = &Bars{}

@@ -91,3 +91,15 @@ func (p *Panel) Days(end market.Date, n int) (market.Calendar, error) {
 	}
 	return days, nil
 }
+
+// DaysWithin returns the trading days that end on a day: lookback of them, or all since the history began if
+// those are at least required. A trading day without bars among them is an error.
+func (p *Panel) DaysWithin(end market.Date, lookback, required int) (market.Calendar, error) {
+	days := p.calendar.UpTo(end, lookback)
+	hasBars := func(day market.Date) bool { return len(p.Bars(day).Symbols) > 0 }
+	n := len(days)
+	if first := slices.IndexFunc(days, hasBars); first > 0 && !slices.ContainsFunc(p.calendar.Between(days[0]-QuorumDays, days[0]), hasBars) {
+		n -= first
+	}
+	return p.Days(end, max(n, required))
+}

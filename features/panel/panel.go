@@ -3,7 +3,6 @@ package panel
 
 import (
 	"maps"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -153,9 +152,4 @@ func (p *Panel) Minutes(day market.Date) []*dataset.Table {
 		}
 	}
 	return minutes
-}
-
-// Find returns the row of a symbol in a sorted symbol column.
-func Find(symbols []int64, symbol market.Symbol) (row int, found bool) {
-	return slices.BinarySearch(symbols, int64(symbol))
 }
