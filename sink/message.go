@@ -63,7 +63,7 @@ func appendArray[T any](out []byte, values []T, appendValue func([]byte, T) []by
 }
 
 func appendSymbol(out []byte, symbol market.Symbol) []byte {
-	return append(append(append(out, '"'), symbol.String()...), '"')
+	return append(symbol.AppendTo(append(out, '"')), '"')
 }
 
 func appendRank(out []byte, rank int32) []byte { return strconv.AppendInt(out, int64(rank), 10) }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -23,15 +24,30 @@ func (s *Snapshot) CopyData(ctx context.Context, to *Workspace, progress func(do
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		t, err := s.Read(piece)
-		if err != nil {
-			return err
-		}
-		if err := tx.Append(t); err != nil {
+		if err := s.copyPiece(piece, tx); err != nil {
 			return err
 		}
 		progress(i+1, len(pieces))
 	}
 	_, err := tx.Commit()
+	return err
+}
+
+// copyPiece leaves one file.
+func (s *Snapshot) copyPiece(piece Piece, tx *Tx) error {
+	if len(piece.Files) > 1 {
+		t, err := s.Read(piece)
+		if err != nil {
+			return err
+		}
+		return tx.Append(t)
+	}
+	buffer, file := spareBuffers.Get().(*bytes.Buffer), piece.Files[0]
+	defer spareBuffers.Put(buffer)
+	content, err := readFile(buffer, file.Path, s.workspace.places(file.Path))
+	if err == nil {
+		file.Path, err = tx.stageFile(stemOf(piece.Schema, piece.Name), content)
+		tx.appended[piece.Schema.Name] = append(tx.appended[piece.Schema.Name], file)
+	}
 	return err
 }

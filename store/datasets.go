@@ -31,6 +31,10 @@ func pieceName(schema *dataset.Schema, day market.Date) string {
 	return "all"
 }
 
+func stemOf(schema *dataset.Schema, piece string) string {
+	return datasetsDir + "/" + schema.Name + "/" + piece
+}
+
 func piecesOf(schema *dataset.Schema, files []File) []Piece {
 	files = slices.Clone(files)
 	slices.SortStableFunc(files, func(a, b File) int { return cmp.Compare(a.Piece, b.Piece) })
@@ -122,7 +126,7 @@ func (tx *Tx) stagePiece(t *dataset.Table) (file File, err error) {
 		file.First, file.Last = t.Date(0), t.Date(t.Len()-1)
 	}
 	file.Piece, file.Rows = pieceName(t.Schema, file.First), t.Len()
-	file.Path, err = tx.stage(datasetsDir+"/"+t.Schema.Name+"/"+file.Piece, t, "")
+	file.Path, err = tx.stage(stemOf(t.Schema, file.Piece), t, "")
 	return file, err
 }
 
@@ -160,7 +164,7 @@ func (tx *Tx) Compact(s *Snapshot, schema *dataset.Schema, wanted func(Piece) bo
 }
 
 func (tx *Tx) merge(piece Piece) (File, error) {
-	if len(piece.Files) == 1 {
+	if len(slices.Compact(slices.Clone(piece.Files))) == 1 { // as when an import is repeated
 		return piece.Files[0], nil
 	}
 	tables, err := readFiles(piece, func(name string) []string {

@@ -51,27 +51,36 @@ func readInto(buffer *bytes.Buffer, path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close() //nolint:errcheck // only read
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
 	buffer.Reset()
+	buffer.Grow(int(info.Size()) + bytes.MinRead)
 	_, err = buffer.ReadFrom(file)
 	return buffer.Bytes(), err
 }
 
-// readTable reads a stored file from the first of the given places that has it.
-func readTable(schema *dataset.Schema, name string, places []string, only ...string) (*dataset.Table, string, error) {
-	buffer := spareBuffers.Get().(*bytes.Buffer)
-	defer spareBuffers.Put(buffer)
-	var content []byte
-	err := fs.ErrNotExist
+// readFile returns a stored file from the first of the given places that has it, if it is as it was stored.
+func readFile(buffer *bytes.Buffer, name string, places []string) (content []byte, err error) {
+	err = fs.ErrNotExist
 	for i := 0; i < len(places) && errors.Is(err, fs.ErrNotExist); i++ {
 		content, err = readInto(buffer, places[i])
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, "", fmt.Errorf("%s is missing; restore it from a backup", places[0])
-	} else if err != nil {
-		return nil, "", err
+		return nil, fmt.Errorf("%s is missing; restore it from a backup", places[0])
+	} else if err == nil && !strings.HasSuffix(name, hashSuffix(content)) {
+		return nil, fmt.Errorf("%s has changed since it was stored; restore it from a backup", places[0])
 	}
-	if !strings.HasSuffix(name, hashSuffix(content)) {
-		return nil, "", fmt.Errorf("%s has changed since it was stored; restore it from a backup", places[0])
+	return content, err
+}
+
+func readTable(schema *dataset.Schema, name string, places []string, only ...string) (*dataset.Table, string, error) {
+	buffer := spareBuffers.Get().(*bytes.Buffer)
+	defer spareBuffers.Put(buffer)
+	content, err := readFile(buffer, name, places)
+	if err != nil {
+		return nil, "", err
 	}
 	t := dataset.NewTable(schema)
 	note, err := tablefile.ReadStored(content, t, only...)

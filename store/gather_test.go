@@ -3,6 +3,7 @@ package store
 import (
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/dailyalpha/dailyalpha/internal/must"
@@ -27,13 +28,24 @@ func TestGatheringStoresTheSameFilesHoweverLittleIsHeld(t *testing.T) {
 			parts = append(parts, table.Slice(row, min(row+3, table.Len())))
 		}
 		cases = append(cases, parts)
+		var ordered []*dataset.Table
+		for row := 0; row < table.Len(); row += 5 {
+			ordered = append(ordered, table.Slice(row, min(row+7, table.Len())))
+		}
+		cases = append(cases, ordered)
 	}
 	for _, parts := range cases {
-		schema, workspace := parts[0].Schema, Open(t.TempDir())
-		whole := workspace.Begin()
+		schema := parts[0].Schema
+		imported := func(tx *Tx) []Piece {
+			_, _, err := tx.Compact(must.Get(tx.workspace.Snapshot()), schema, tx.Appends)
+			must.Do(err)
+			return must.Get(tx.Commit()).Pieces(schema)
+		}
+		whole := Open(t.TempDir()).Begin()
 		must.Do(whole.Append(dataset.Concat(schema, parts...)))
+		want := imported(whole)
 		for _, limit := range []int{100, heldValues} {
-			tx := workspace.Begin()
+			tx := Open(t.TempDir()).Begin()
 			gathered := tx.Gather(schema)
 			gathered.limit = limit
 			for _, part := range parts {
@@ -41,9 +53,33 @@ func TestGatheringStoresTheSameFilesHoweverLittleIsHeld(t *testing.T) {
 			}
 			must.Do(gathered.Finish(func(int) error { return nil }))
 			gathered.Close()
-			if !reflect.DeepEqual(tx.appended, whole.appended) { // a file's name holds a hash of its bytes
-				t.Errorf("%s, holding %d values: %v, want %v", schema.Name, limit, tx.appended, whole.appended)
+			if got := imported(tx); !reflect.DeepEqual(got, want) { // a file's name holds a hash of its bytes
+				t.Errorf("%s, holding %d values: %v, want %v", schema.Name, limit, got, want)
 			}
 		}
+	}
+}
+
+func TestARecordOfAPieceThatWasStoredEarlyStillWins(t *testing.T) {
+	bars := sim.New(sim.Options{Seed: 1, Stocks: 5, Days: 70}).Table(dataset.DailyBars)
+	correction := bars.Take([]int32{3})
+	correction.Numbers("volume")[0]++
+	tx := Open(t.TempDir()).Begin()
+	gathered := tx.Gather(dataset.DailyBars)
+	defer gathered.Close()
+	gathered.limit = 100
+	for _, day := range bars.Slices() {
+		must.Do(gathered.Add(day))
+	}
+	must.Do(gathered.Add(correction))
+	must.Do(gathered.Finish(func(int) error { return nil }))
+	snapshot := must.Get(tx.Commit())
+	var months []*dataset.Table
+	for _, piece := range snapshot.Pieces(dataset.DailyBars) {
+		months = append(months, must.Get(snapshot.Read(piece)))
+	}
+	got, want := dataset.Concat(bars.Schema, months...), dataset.Merge(bars.Schema, bars, correction)
+	if !slices.Equal(got.Numbers("volume"), want.Numbers("volume")) || len(snapshot.Pieces(dataset.DailyBars)[0].Files) != 2 {
+		t.Errorf("got %v in %v", got.Numbers("volume"), snapshot.Datasets)
 	}
 }

@@ -61,8 +61,10 @@ func (m *Manifest) paths() map[string]bool {
 			paths[file.Path] = true
 		}
 	}
-	for _, p := range slices.Concat(m.Publications, m.Targets) {
-		paths[p.Path] = true
+	for _, all := range []Publications{m.Publications, m.Targets} {
+		for i := range all {
+			paths[all[i].Path] = true
+		}
 	}
 	return paths
 }

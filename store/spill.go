@@ -28,11 +28,11 @@ func (g *Gatherer) spill() error {
 	if g.scratch == nil {
 		dir, err := g.tx.workspace.TempDir()
 		if err != nil {
-			return err
+			return unwritable(err)
 		}
 		g.scratch, err = os.Create(filepath.Join(dir, "records"))
 		if err = errors.Join(err, os.RemoveAll(dir)); err != nil { // nameless, it ends with the process
-			return err
+			return unwritable(err)
 		}
 	}
 	if g.spareShape != g.shape {
@@ -61,7 +61,10 @@ func (g *Gatherer) writeSpare() error {
 		}
 		g.spilt[first] = append(g.spilt[first], part)
 	}
-	return out.Flush()
+	if err := out.Flush(); err != nil {
+		return unwritable(err)
+	}
+	return nil
 }
 
 func rawBytes(column *dataset.Column) []byte {
@@ -88,4 +91,24 @@ func (g *Gatherer) readBack(part spiltPart, into *dataset.Table) error {
 	}
 	into.PadTo(before + part.rows)
 	return nil
+}
+
+func (g *Gatherer) piece(first market.Date) (*dataset.Table, error) {
+	if g.scratch == nil {
+		return g.held[first].InOrder(), nil
+	}
+	shapes, rows := make([]*dataset.Table, len(g.spilt[first])), 0
+	for i, part := range g.spilt[first] {
+		shapes[i], rows = part.shape, rows+part.rows
+	}
+	t := dataset.Concat(g.schema, shapes...)
+	for _, column := range t.Columns {
+		column.Reserve(rows)
+	}
+	for _, part := range g.spilt[first] {
+		if err := g.readBack(part, t); err != nil {
+			return nil, err
+		}
+	}
+	return t, nil
 }

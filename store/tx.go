@@ -2,7 +2,6 @@ package store
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path"
@@ -47,9 +46,13 @@ func (tx *Tx) stage(stem string, t *dataset.Table, note string) (string, error) 
 	if err != nil {
 		return "", err
 	}
+	return tx.stageFile(stem, content)
+}
+
+func (tx *Tx) stageFile(stem string, content []byte) (string, error) {
 	waiting, err := writeDurably(tx.workspace.path(stagingDir), content)
 	if err != nil {
-		return "", fmt.Errorf("cannot write to the workspace: %w", err)
+		return "", unwritable(err)
 	}
 	name := stem + hashSuffix(content)
 	tx.mu.Lock()
@@ -60,6 +63,8 @@ func (tx *Tx) stage(stem string, t *dataset.Table, note string) (string, error) 
 	tx.staged[name] = waiting
 	return name, nil
 }
+
+func unwritable(err error) error { return fmt.Errorf("cannot write to the workspace: %w", err) }
 
 // Discard removes what was staged and not committed. It is harmless after Commit.
 func (tx *Tx) Discard() {
@@ -167,16 +172,17 @@ func (tx *Tx) moveIn(wanted map[string]bool) error {
 
 func (w *Workspace) writeManifest(m *Manifest) error {
 	m.Format = Format
-	text, err := json.Marshal(m)
+	known, err := encodeManifest(m, w.known.Load())
 	if err != nil {
 		return err
 	}
-	waiting, err := writeDurably(w.path(stagingDir), text)
+	waiting, err := writeDurably(w.path(stagingDir), known.text)
 	if err != nil {
 		return err
 	}
 	if err := os.Rename(waiting, w.path(manifestName)); err != nil {
 		return err
 	}
+	w.known.Store(known)
 	return syncDir(w.dir)
 }

@@ -2,6 +2,7 @@
 package store
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gofrs/flock"
 )
@@ -28,6 +30,7 @@ const (
 type Workspace struct {
 	dir   string
 	sweep sync.Once
+	known atomic.Pointer[knownManifest]
 }
 
 // Open returns the workspace in a folder. Nothing is read or written until it is used.
@@ -85,6 +88,10 @@ func (w *Workspace) Snapshot() (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
+	if known := w.known.Load(); known != nil && bytes.Equal(known.text, text) {
+		s.Manifest = known.manifest.clone()
+		return s, nil
+	}
 	err = json.Unmarshal(text, &s.Manifest)
 	switch {
 	case s.Format > Format:
@@ -94,6 +101,7 @@ func (w *Workspace) Snapshot() (*Snapshot, error) {
 	case s.Format < 1 || s.Datasets == nil:
 		return nil, fmt.Errorf("%s is not a dailyalpha manifest; choose another folder with --dir", path)
 	}
+	w.known.Store(&knownManifest{text: text, manifest: s.clone()})
 	return s, nil
 }
 

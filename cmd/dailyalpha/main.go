@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"reflect"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -90,7 +91,11 @@ func (a *app) load() (err error) {
 // checkSettings checks the names that the config package cannot know, so that any command notices a mistyped one.
 func (a *app) checkSettings() error {
 	_, err := engine.Signals(a.settings)
-	if err = cmp.Or(err, train.Check(a.settings.Train, a.sets.Named)); err != nil {
+	// The built-in recipes are sound, and checking them would compile every feature set.
+	if usual := config.Default(); !reflect.DeepEqual(a.settings.Train, usual.Train) || !reflect.DeepEqual(a.settings.Features, usual.Features) {
+		err = cmp.Or(err, train.Check(a.settings.Train, a.sets.Named))
+	}
+	if err != nil {
 		return fmt.Errorf("%s: %w", filepath.Join(a.dir, config.FileName), err)
 	}
 	return nil

@@ -21,8 +21,14 @@ func withColumnsOf(schema *Schema, tables []*Table) *Table {
 			empty.Extend(column.Name)
 		}
 	}
-	slices.SortFunc(empty.Columns[len(schema.Fields):], func(a, b *Column) int { return cmp.Compare(a.Name, b.Name) })
-	return empty
+	return empty.InOrder()
+}
+
+// InOrder returns the table with its further columns sorted by name, without copying them.
+func (t *Table) InOrder() *Table {
+	columns := slices.Clone(t.Columns)
+	slices.SortFunc(columns[len(t.Schema.Fields):], func(a, b *Column) int { return cmp.Compare(a.Name, b.Name) })
+	return &Table{Schema: t.Schema, Columns: columns}
 }
 
 // appendFrom fills an empty column with those of its name, one table after another.
