@@ -2,7 +2,6 @@ package service
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
@@ -11,7 +10,6 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/dailyalpha/dailyalpha/engine"
-	"github.com/dailyalpha/dailyalpha/internal/parallel"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/run"
 	"github.com/dailyalpha/dailyalpha/store"
@@ -100,55 +98,6 @@ func (s *session) logFailure(view engine.View, signal engine.Signal, err error) 
 	}
 }
 
-// commit stores the records read so far, their offsets and any run, together. While that fails, as on a full disk,
-// nothing more is read or sent: Kafka keeps the feed until there is room.
-func (s *session) commit(ctx context.Context, result *scored) error {
-	for {
-		err := s.tryCommit(result)
-		if s.storing.report(err); err == nil {
-			return nil
-		}
-		if err := sleep(ctx, retryAfter); err != nil {
-			return err
-		}
-	}
-}
-
-func (s *session) tryCommit(result *scored) (err error) {
-	feed := s.intake.feed
-	if feed.Progress, err = json.Marshal(s.engine.Progress()); err != nil {
-		return err
-	}
-	tx, addRecords := s.intake.stage()
-	defer tx.Discard()
-	if err := parallel.Try(2, func(i int) error {
-		switch {
-		case i == 0:
-			return addRecords()
-		case result == nil:
-			return nil
-		}
-		return tx.Publish(result.Run, result.sinks)
-	}); err != nil {
-		return err
-	}
-	tx.Update(func(m *store.Manifest) {
-		m.Feed = feed
-		if result != nil {
-			s.targets.markDue(m, store.SlotOf(result.Run))
-		}
-		m.ExpirePreviews(time.Now().Add(-s.Settings.Live.PreviewRetention))
-	})
-	snapshot, err := tx.Commit()
-	if err != nil {
-		return err
-	}
-	s.history.snapshot, s.committedAt = snapshot, s.Now()
-	s.noteLateMinutes(s.intake.tables)
-	s.intake.committed()
-	return nil
-}
-
 // openDay moves the history on to a new day. It is the only place where models change.
 func (s *session) openDay(ctx context.Context, day market.Date) error {
 	// Whatever is loaded next must not be older than what the panel holds.
@@ -175,27 +124,5 @@ func (s *session) openDay(ctx context.Context, day market.Date) error {
 	}
 	s.prepare(day)
 	s.compactor.want(day-1, s.Now())
-	return nil
-}
-
-// stop commits what has been read, and leaves the datasets compact for other tools.
-func (s *session) stop() error {
-	if s.publisher.leads() {
-		s.intake.rejects.restedAt = time.Time{}
-		s.intake.rejects.flush(context.Background())
-	}
-	if s.unstored { // the progress counts runs that were never stored, so the next start must go by the last commit
-		return nil
-	}
-	if s.intake.moved {
-		if err := s.tryCommit(nil); err != nil {
-			return err
-		}
-	}
-	if err := s.refoldLateMinutes(context.Background()); err != nil {
-		return err
-	}
-	s.compactor.compact(s.compactor.closed)
-	s.Log.Info("stopped")
 	return nil
 }

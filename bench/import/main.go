@@ -10,13 +10,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
 	"time"
 
 	"github.com/dailyalpha/dailyalpha/bench/internal/harness"
+	"github.com/dailyalpha/dailyalpha/internal/rig"
 	"github.com/dailyalpha/dailyalpha/internal/sim"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
@@ -53,10 +53,7 @@ func measure(name string, args ...string) (cost, string, error) {
 		return cost{}, "", fmt.Errorf("%s: %w\n%s", command, err, output)
 	}
 	state := command.ProcessState
-	peak := float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024
-	if runtime.GOOS == "darwin" { // which counts bytes, not kilobytes
-		peak /= 1024
-	}
+	peak := (&rig.Process{Cmd: command}).PeakMB()
 	return cost{time.Since(start).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peak}, string(output), nil
 }
 
@@ -66,10 +63,7 @@ func run(ctx context.Context, dir string, stocks int) error {
 		return err
 	}
 	python := peer.Interpreter
-	binary := filepath.Join(dir, "dailyalpha")
-	if _, _, err := measure("go", "build", "-o", binary, "./cmd/dailyalpha"); err != nil {
-		return err
-	}
+	binary := rig.Binary()
 	if _, _, err := measure(python, "-c", "import pandas, pyarrow.parquet"); err != nil { // so that neither run compiles them
 		return err
 	}

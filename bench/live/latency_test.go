@@ -112,8 +112,7 @@ func BenchmarkDefaultSignals(b *testing.B) {
 // Without the marker, a day on which a stock is delisted would wait out the quiet period for its bar.
 func sendAllButBars(feed *service.FeedWriter, simulated *sim.Market, day market.Date) *dataset.Table {
 	tables := simulated.On(day, 0)
-	bars, marker := tables[len(tables)-1], dataset.NewTable(dataset.EndOfDay)
-	marker.Append(day, bars.Len())
-	send(feed, append(tables[:len(tables)-1], marker)...)
+	bars := tables[len(tables)-1]
+	send(feed, append(tables[:len(tables)-1], simulated.Marker(day))...)
 	return bars
 }

@@ -33,6 +33,9 @@ func (t *trial) live() {
 		feed.Settings.Kafka = stack.SharedKafka(t).Settings(t)
 		desk.Settings.Kafka, desk.Settings.ClickHouse = feed.Settings.Kafka, stack.SharedClickHouse(t).Settings(t)
 		desk.Settings.Sinks, desk.Settings.Live.Previews = []string{config.KafkaSink, config.ClickHouseSink}, false
+		signal := desk.Settings.Signals[config.DefaultSignal]
+		signal.Models = signal.Models[:1] // so that the finals are a small part of the time
+		desk.Settings.Signals = map[string]config.Signal{config.DefaultSignal: signal}
 		bars, lastDay := 0, t.dates[len(t.dates)-1].String()
 		for _, file := range feed.Snapshot().Datasets[dataset.MinuteBars.Name] {
 			bars += file.Rows
@@ -43,7 +46,7 @@ func (t *trial) live() {
 		started := costSoFar(engine)
 		engine.Await(t, lastDay+" 15:00")
 		ingested := costSoFar(engine).since(started)
-		ingested.input, ingested.rate = bars, true
+		ingested.input, ingested.bars = bars+t.stocks*warmUp, bars // the finals read a window of each stock
 		t.record(ingest, ingested)
 		if last {
 			started.input = t.stocks

@@ -73,8 +73,8 @@ func run(ctx context.Context, scratch string) error {
 		}
 	}
 	results.print(os.Stdout)
-	fmt.Printf("\nLeft out: other markets (-markets); train and study without -fit; the default signals, train and study on under %d days;\n"+
-		"scoring over %d stock-days of a history. Elsewhere one signal votes among mlp and gbdt, by %d days' ICs.\n",
+	fmt.Printf("\nLeft out: other markets (-markets); train and study without -fit; the default signals, the optimiser, train and study on under %d days;\n"+
+		"scoring over %d stock-days of a history. Elsewhere one signal votes among mlp and gbdt by %d days' ICs, and has mlp alone in serve.\n",
 		longHistory, mostScored, icWindow)
 	if failed > 0 {
 		return fmt.Errorf("%d of the markets failed", failed)

@@ -18,6 +18,7 @@ const (
 	// warmUp is the days before the first that can be scored: a model's window, then a label, then the ICs.
 	warmUp, icWindow = 50, 5
 	longHistory      = 2000
+	indexMembers     = 100
 	mostScored       = 700_000 // stock-days
 	mostMinuteBars   = 3_000_000
 )
@@ -78,6 +79,11 @@ func (s size) simulate(dir string) error {
 			reference = append(reference, t)
 		}
 	}
+	members := dataset.NewTable(dataset.IndexWeights)
+	for _, symbol := range simulated.Table(dataset.Securities).Ints("symbol")[:indexMembers] {
+		members.Append(simulated.Days[0], "000300.SH", symbol, 1.0/indexMembers)
+	}
+	reference = append(reference, members)
 	for _, day := range simulated.Days[s.days:] {
 		live = append(append(live, simulated.On(day, s.minuteStep())...), simulated.Marker(day))
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -14,7 +13,7 @@ type cost struct {
 	input     int // what its work should be in proportion to
 	wall, cpu time.Duration
 	megabytes float64
-	rate      bool // whether its input a second is worth printing
+	bars      int // of minutes, that it ingested
 }
 
 func (c cost) since(before cost) cost {
@@ -23,8 +22,10 @@ func (c cost) since(before cost) cost {
 }
 
 func (c cost) String() string {
-	if c.megabytes == 0 {
-		return fmt.Sprintf("%.1f ms", c.wall.Seconds()*1000)
+	if c.megabytes == 0 && c.cpu > 0 {
+		return fmt.Sprintf("%.1f %6.1f    ms", c.wall.Seconds()*1000, c.cpu.Seconds()*1000)
+	} else if c.megabytes == 0 {
+		return fmt.Sprintf("%.1f      -    ms", c.wall.Seconds()*1000)
 	}
 	return fmt.Sprintf("%5.2f %6.2f %5.0f", c.wall.Seconds(), c.cpu.Seconds(), c.megabytes)
 }
@@ -68,8 +69,8 @@ func (t *table) print(w io.Writer) {
 			}
 		}
 		row(job, measured(cost.String))
-		if slices.ContainsFunc(t.sizes, func(s size) bool { return t.costs[job][s].rate }) {
-			row("  minute bars a second", measured(func(c cost) string { return fmt.Sprintf("%.0f", float64(c.input)/c.wall.Seconds()) }))
+		if slices.ContainsFunc(t.sizes, func(s size) bool { return t.costs[job][s].bars > 0 }) {
+			row("  minute bars a second", measured(func(c cost) string { return fmt.Sprintf("%.0f", float64(c.bars)/c.wall.Seconds()) }))
 		}
 	}
 	_ = out.Flush()
@@ -105,7 +106,7 @@ func (t *table) steep() (lines []string) {
 					}
 				}
 				if small.megabytes == 0 {
-					compare("time", small.wall.Seconds(), cmp.Or(large.cpu, large.wall).Seconds(), littleRequest)
+					compare("time", small.wall.Seconds(), large.wall.Seconds(), littleRequest)
 				} else {
 					compare("CPU time", small.cpu.Seconds(), large.cpu.Seconds(), littleTime)
 					compare("memory", small.megabytes, large.megabytes, littleMemory)

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -32,7 +33,7 @@ func newTrial(h *tester, s size, wanted *regexp.Regexp, results *table) *trial {
 		t.dir = h.TempDir()
 	}
 	must.Do(os.MkdirAll(t.dir, 0o777))
-	// A child's peak memory is never below its parent's, so the simulator runs in a process of its own.
+	// The simulator's gigabytes end with its process.
 	if output, err := exec.Command(must.Get(os.Executable()), "-markets", s.String(), "-write", t.dir).CombinedOutput(); err != nil {
 		h.Fatalf("simulating: %v: %s", err, output)
 	}
@@ -60,6 +61,9 @@ func (t *trial) ago(days int) string { return t.dates[t.days-1-days].String() }
 // measure runs a command, whose work should be in proportion to input.
 func (t *trial) measure(name string, input int, desk *rig.Desk, args ...string) {
 	must.Do(t.ctx.Err())
+	// A child's peak memory starts from its parent's, so that is brought down to what the parent holds now.
+	debug.FreeOSMemory()
+	must.Do(os.WriteFile("/proc/self/clear_refs", []byte("5"), 0))
 	p := desk.Run(args...)
 	cpu := p.ProcessState.UserTime() + p.ProcessState.SystemTime()
 	t.record(name, cost{input: input, wall: time.Since(p.Started), cpu: cpu, megabytes: p.PeakMB()})
