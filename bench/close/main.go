@@ -1,5 +1,6 @@
 // Command close times baseline10 on a simulated market, for one close and for a year of end-of-day batch, beside
 // NumPy with stock ONNX Runtime and NumPy with PyTorch and LightGBM. Run it from the repository's root.
+// The peers' features are in NumPy, which makes them several times as fast as Polars does.
 package main
 
 import (
@@ -51,6 +52,7 @@ func measure(ctx context.Context, scratch string) (err error) {
 	if b.python, err = harness.InstallPython(ctx, "close", requirements); err != nil {
 		return err
 	}
+	b.python.Env = []string{"OPENBLAS_NUM_THREADS=1"} // NumPy's own idle threads would spin on the pool's cores
 	if _, err := ortlib.Install(ctx, false, os.Stderr); err != nil {
 		return err
 	}
