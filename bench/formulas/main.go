@@ -25,7 +25,7 @@ func main() {
 	var b bench
 	flag.StringVar(&b.data, "data", "../shared/data", "the real market data; the simulator stands in if it is absent")
 	flag.IntVar(&b.threads, "threads", runtime.GOMAXPROCS(0), "threads for the engine and KunQuant, and processes for Qlib")
-	flag.IntVar(&b.sample, "qlib-every", 8, "time Qlib, which works stock by stock, on every n-th stock and scale up; 1 times it on all")
+	flag.IntVar(&b.sample, "qlib-every", 16, "time Qlib, which works stock by stock, on every n-th stock and scale up; 1 times it on all")
 	flag.StringVar(&b.only, "only", "", "agreement (with Qlib), qlib or kunquant (their timings); all by default")
 	harness.Main(b.run)
 }
