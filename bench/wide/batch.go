@@ -6,7 +6,10 @@ import (
 )
 
 // formula lets evaluate and backtest cover a whole history, of which only a part may be scored.
-const formula = "-Mean($turnover, 20)"
+const formula, formulaDays = "-Mean($turnover, 20)", 20
+
+// lastMonths is how many trading days back the optimiser and the study start.
+const lastMonths = 120
 
 func (t *trial) withoutData() {
 	t.job("version", 1, "version")
@@ -15,6 +18,7 @@ func (t *trial) withoutData() {
 
 func (t *trial) batch() {
 	bars, scored, from := t.stocks*t.days, t.stocks*t.scoredDays(), t.ago(t.scoredDays()-1)
+	whole := t.dates[formulaDays].String()
 	if t.wanted.MatchString("import CSV") {
 		t.measure("import CSV", bars, t.deskIn("imported"), "import", "daily_bars", t.path(csvFolder))
 	}
@@ -37,9 +41,9 @@ func (t *trial) batch() {
 	t.export("export labels", bars, "out.parquet", "labels", "--from", t.dates[0].String())
 	t.export("export features, a day", t.stocks, "out.parquet", "features", "--from", t.ago(0))
 	t.job("evaluate the signal", scored, "evaluate", "--from", from)
-	t.job("evaluate a formula", bars, "evaluate", "--formula", formula)
+	t.job("evaluate a formula", bars, "evaluate", "--formula", formula, "--from", whole)
 	t.job("backtest the signal", scored, "backtest", "--from", from)
-	t.job("backtest a formula", bars, "backtest", "--formula", formula)
+	t.job("backtest a formula", bars, "backtest", "--formula", formula, "--from", whole)
 	t.job("copy", bars, "copy", t.path("copied"))
 	t.discard("copied")
 }
@@ -72,10 +76,10 @@ func (t *trial) heavy() {
 	settings.Signals = config.Default().Signals
 	t.job("score default signals, no ICs", t.stocks, "score", "--from", t.ago(1), "--to", t.ago(1))
 	t.job("score default signals, a day", t.stocks, "score")
-	t.job("backtest, optimised", t.stocks, "backtest", "--formula", formula, "--strategy", "monthly", "--index", "csi300", "--from", t.ago(120))
+	t.job("backtest, optimised", t.stocks, "backtest", "--formula", formula, "--strategy", "monthly", "--index", "csi300", "--from", t.ago(lastMonths))
 	if *fit {
 		settings.Train.Seeds, settings.Train.Every = 1, 60
 		t.job("train", t.stocks*t.days, "train", "--model", "gbdt", "--first-date", t.ago(0))
-		t.job("study", t.stocks*t.days, "study", "--model", "logistic", "--seeds", "2", "--from", t.ago(120))
+		t.job("study", t.stocks*t.days, "study", "--model", "logistic", "--seeds", "2", "--from", t.ago(lastMonths))
 	}
 }

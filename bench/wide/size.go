@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"path/filepath"
+	"runtime/debug"
 
 	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/internal/sim"
@@ -68,6 +69,7 @@ func (s size) minuteStep() int {
 }
 
 func (s size) simulate(dir string) error {
+	debug.SetGCPercent(20) // ten years of a whole market are gigabytes
 	simulated := sim.New(s.options())
 	simulated.AddMarketState(config.DefaultFeatures().MarketState)
 	var bars *dataset.Table
@@ -81,7 +83,7 @@ func (s size) simulate(dir string) error {
 	}
 	members := dataset.NewTable(dataset.IndexWeights)
 	for _, symbol := range simulated.Table(dataset.Securities).Ints("symbol")[:indexMembers] {
-		members.Append(simulated.Days[0], "000300.SH", symbol, 1.0/indexMembers)
+		members.Append(simulated.Days[max(0, s.days-lastMonths-2)], "000300.SH", symbol, 1.0/indexMembers)
 	}
 	reference = append(reference, members)
 	for _, day := range simulated.Days[s.days:] {
