@@ -5,6 +5,7 @@
 Compiling its libraries, adjusting its inputs and laying them out are not timed.
 """
 
+import hashlib
 import json
 import sys
 from collections.abc import Callable
@@ -30,6 +31,7 @@ TOLERANCES = {"float32": 1e-3, "float64": 1e-5}
 
 def library(cache: Path) -> Any:
     """Batches use STs, its quickest layout. The stream has the settings that its manual gives."""
+    cache /= hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:8]  # an edit here may change the code
     path = cache / "kunquant" / f"kunquant.{cfake.CppCompilerConfig().dll_ext}"
     if not path.exists():
         stream = KunCompilerConfig(
@@ -37,7 +39,7 @@ def library(cache: Path) -> Any:
         )
         batch = KunCompilerConfig(blocking_len=LANES, input_layout="STs", output_layout="STs")
         exact = KunCompilerConfig(dtype="double", input_layout="TS", output_layout="TS", options={"no_fast_stat": True})
-        cache.mkdir(exist_ok=True)
+        cache.mkdir(parents=True, exist_ok=True)
         functions = [("batch", alpha158(), batch), ("stream", alpha158(), stream), ("float64", alpha158(), exact)]
         compiler = cfake.CppCompilerConfig()
         cfake.compileit(functions, "kunquant", compiler, tempdir=str(cache), keep_files=True, load=False)
