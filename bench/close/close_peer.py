@@ -104,16 +104,16 @@ def closes(args: argparse.Namespace, spread: Spread) -> dict[str, object]:
             peer.measure(day)
     features = peer.history.window30(first - 1, spread)
     peer.tiles = {name: peer.best_tile(name, features, spread) for name in MODELS}
-    seconds, votes = [], []
+    costs, votes = [], []
     for day in range(first, len(peer.days)):
-        start = time.perf_counter()
+        wall, cpu = time.perf_counter(), time.process_time()
         peer.history.append(peer.days[day])
         peer.score(day, spread)
         peer.measure(day - LAG)
         votes.append(peer.vote(day))
-        seconds.append(time.perf_counter() - start)
+        costs.append({"wall": time.perf_counter() - wall, "cpu": time.process_time() - cpu})
     pl.concat(votes).write_parquet(args.out)
-    return {"seconds": seconds, "tiles": peer.tiles}
+    return {"closes": costs, "tiles": peer.tiles}
 
 
 def batch(args: argparse.Namespace, spread: Spread) -> dict[str, object]:
@@ -126,7 +126,7 @@ def batch(args: argparse.Namespace, spread: Spread) -> dict[str, object]:
     list(spread(lambda day: peer.score(day, map), range(first, end)))
     list(spread(peer.measure, range(first, end - LAG)))
     pl.concat(spread(peer.vote, range(end - args.days, end))).write_parquet(args.out, compression="snappy")
-    return {}
+    return {"cpu": time.process_time()}
 
 
 def compare(args: argparse.Namespace, _: Spread) -> dict[str, object]:

@@ -23,26 +23,30 @@ import (
 	"github.com/dailyalpha/dailyalpha/store"
 )
 
-// engineBatch returns the seconds that the real command takes.
-func (b *bench) engineBatch(ctx context.Context) (float64, error) {
+// engineBatch times the real command.
+func (b *bench) engineBatch(ctx context.Context) (cost harness.Cost, err error) {
+	var command *exec.Cmd
 	execute := func(name string, args ...string) error {
-		command := exec.CommandContext(ctx, name, args...)
+		command = exec.CommandContext(ctx, name, args...)
 		command.Stderr = os.Stderr
 		return command.Run()
 	}
 	binary := filepath.Join(b.scratch, "dailyalpha")
 	if err := execute("go", "build", "-o", binary, "./cmd/dailyalpha"); err != nil {
-		return 0, err
+		return cost, err
 	}
 	syscall.Sync() // or the batch's own fsync waits for the binary
-	cost, err := harness.Measure(func() error {
+	cost, err = harness.Measure(func() error {
 		return execute(binary, "--dir", b.workspace, "score", "--signal", config.BaselineSignal, "--from", b.simulated.Days[historyDays].String())
 	})
-	return cost.Wall, err
+	if err == nil {
+		cost.CPU = (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds()
+	}
+	return cost, err
 }
 
 // engineCloses times the last days as serve scores them, and checks each run against the one that the batch stored.
-func (b *bench) engineCloses() (seconds []float64, stocks int, err error) {
+func (b *bench) engineCloses() (costs []harness.Cost, stocks int, err error) {
 	scorer, signal, err := b.newScorer()
 	if err != nil {
 		return nil, 0, err
@@ -74,9 +78,9 @@ func (b *bench) engineCloses() (seconds []float64, stocks int, err error) {
 		if batch := stored.Latest(store.SlotOf(r)); batch == nil || batch.RunID != r.ID {
 			return nil, 0, fmt.Errorf("the close of %s is not the run that the batch stored", day)
 		}
-		seconds, stocks = append(seconds, cost.Wall), len(r.Symbols)
+		costs, stocks = append(costs, cost), len(r.Symbols)
 	}
-	return seconds, stocks, nil
+	return costs, stocks, nil
 }
 
 // latestStarters has one loaded version of each model, which is valid for all of the simulated days.

@@ -72,20 +72,20 @@ func measure(ctx context.Context, scratch string) (err error) {
 	if err := winner.batch(ctx); err != nil {
 		return err
 	}
-	fmt.Printf("  %-36s %6.1f s\n", "dailyalpha score", batch)
-	fmt.Printf("  %-36s %6.1f s   scores differ by at most %.1e\n", winner.title, winner.seconds, winner.Difference)
-	printRatio(winner.seconds / batch)
+	printRow("dailyalpha score", batch, "")
+	printRow(winner.title, winner.cost, fmt.Sprintf("scores differ by at most %.1e", winner.Difference))
+	printRatio(batch, winner.cost)
 	return nil
 }
 
 // compareCloses returns the faster peer.
 func (b *bench) compareCloses(ctx context.Context) (winner *peer, err error) {
-	times, stocks, err := b.engineCloses()
+	costs, stocks, err := b.engineCloses()
 	if err != nil {
 		return nil, err
 	}
 	fmt.Printf("One close, from the day's bars to voted scores: %d stocks, %d threads, the median of %d days\n", stocks, runtime.GOMAXPROCS(0), closes)
-	fmt.Printf("  %-36s %6.0f ms\n", "engine", 1000*crosssection.Median(times))
+	printRow("engine", median(costs), "")
 	for _, p := range []*peer{
 		{bench: b, name: "onnxruntime", title: "NumPy, ONNX Runtime"},
 		{bench: b, name: "torch", title: "NumPy, PyTorch, LightGBM"},
@@ -93,19 +93,31 @@ func (b *bench) compareCloses(ctx context.Context) (winner *peer, err error) {
 		if err := p.closes(ctx); err != nil {
 			return nil, err
 		}
-		fmt.Printf("  %-36s %6.0f ms  scores differ by at most %.1e; best tiles %s\n", p.title, 1000*p.seconds, p.Difference, p.Tiles)
-		if winner == nil || p.seconds < winner.seconds {
+		printRow(p.title, p.cost, fmt.Sprintf("scores differ by at most %.1e; best tiles %s", p.Difference, p.Tiles))
+		if winner == nil || p.cost.Wall < winner.cost.Wall {
 			winner = p
 		}
 	}
-	printRatio(winner.seconds / crosssection.Median(times))
+	printRatio(median(costs), winner.cost)
 	return winner, nil
 }
 
-func printRatio(ratio float64) {
-	verdict := "met"
+func median(costs []harness.Cost) harness.Cost {
+	var wall, cpu []float64
+	for _, cost := range costs {
+		wall, cpu = append(wall, cost.Wall), append(cpu, cost.CPU)
+	}
+	return harness.Cost{Wall: crosssection.Median(wall), CPU: crosssection.Median(cpu)}
+}
+
+func printRow(title string, cost harness.Cost, note string) {
+	fmt.Printf("  %-26s %8.3f s %8.3f s of CPU  %s\n", title, cost.Wall, cost.CPU, note)
+}
+
+func printRatio(ours, theirs harness.Cost) {
+	ratio, verdict := theirs.Wall/ours.Wall, "met"
 	if ratio < target {
 		verdict = "missed"
 	}
-	fmt.Printf("  the engine is %.2f× as fast as the faster peer: the target of %g× is %s\n", ratio, target, verdict)
+	fmt.Printf("  the engine is %.2f× as fast as the faster peer, with %.2f× less CPU: the target of %g× is %s\n", ratio, theirs.CPU/ours.CPU, target, verdict)
 }

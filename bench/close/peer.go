@@ -9,7 +9,6 @@ import (
 	"strconv"
 
 	"github.com/dailyalpha/dailyalpha/bench/internal/harness"
-	"github.com/dailyalpha/dailyalpha/crosssection"
 )
 
 // agreement is how far a voted score, whose deviation is 1, may differ.
@@ -19,10 +18,11 @@ const agreement = 1e-4
 type peer struct {
 	*bench
 	name, title string
-	seconds     float64 // of its last job
+	cost        harness.Cost // of its last job
 
 	Tiles      json.RawMessage
-	Seconds    []float64
+	Closes     []harness.Cost
+	CPU        float64
 	Difference float64
 }
 
@@ -36,7 +36,7 @@ func (p *peer) closes(ctx context.Context) error {
 	if err := p.ask(ctx, "closes", closes); err != nil {
 		return err
 	}
-	p.seconds = crosssection.Median(p.Seconds)
+	p.cost = median(p.Closes)
 	return p.check(ctx, closes)
 }
 
@@ -46,7 +46,7 @@ func (p *peer) batch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p.seconds = cost.Wall
+	p.cost = harness.Cost{Wall: cost.Wall, CPU: p.CPU}
 	return p.check(ctx, *days)
 }
 
