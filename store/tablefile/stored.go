@@ -19,11 +19,14 @@ import (
 // stepRows is how many values are decoded at a time: few enough to stay in the cache.
 const stepRows = 2048
 
+// smallBytes is the size of a file whose columns are cheaper to copy than to buffer.
+const smallBytes = 256 << 10
+
 // ReadStored fills an empty table from a file that NewParquet wrote, and returns its note. With column names it reads only
 // those. It trusts the file, and decodes straight into the columns; ReadParquet is for anyone else's files.
 func ReadStored(content []byte, t *dataset.Table, only ...string) (note string, err error) {
 	properties := parquet.NewReaderProperties(memory.DefaultAllocator)
-	properties.BufferedStreamEnabled = true // or each column is first copied whole
+	properties.BufferedStreamEnabled = len(content) > smallBytes // or each column is first copied whole
 	reader, err := file.NewParquetReader(bytes.NewReader(content), file.WithReadProps(properties))
 	if err != nil {
 		return "", fmt.Errorf("not a whole Parquet file: %w", err)
