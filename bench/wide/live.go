@@ -21,12 +21,29 @@ var requests = []string{
 	"/", "/healthz", "/readyz", "/api/status", "/metrics", "/api/market", "/api/scores", "/api/scores?limit=10000", "/api/stock?q=600000",
 }
 
+const startUp = "serve, start-up"
+
+// sinks are timed by the engine itself, in the metric with these labels.
+var sinks = []struct{ job, labels string }{
+	{"sink workspace", `of="",stage="store"`}, {"sink Kafka", `of="kafka",stage="send"`}, {"sink ClickHouse", `of="clickhouse",stage="send"`},
+}
+
 // live has an engine find the live days waiting in Kafka. Ingest lasts from when it starts to read until it has decoded,
 // checked and stored them all, which the last day's final shows.
 func (t *trial) live() {
 	for _, format := range []string{"json", "arrow"} {
 		replay, ingest, last := "replay "+format, "ingest "+format, format == "arrow"
-		if !slices.ContainsFunc([]string{replay, ingest}, t.wanted.MatchString) && !(last && t.wanted.MatchString("serve sink GET")) {
+		jobs := []string{replay, ingest}
+		if last {
+			jobs = append(jobs, startUp)
+			for _, path := range requests {
+				jobs = append(jobs, "GET "+path)
+			}
+			for _, sink := range sinks {
+				jobs = append(jobs, sink.job)
+			}
+		}
+		if !slices.ContainsFunc(jobs, t.wanted.MatchString) {
 			continue
 		}
 		feed, desk := t.deskIn(feedFolder), t.desk.CopyTo(t.path(format))
@@ -50,7 +67,7 @@ func (t *trial) live() {
 		t.record(ingest, ingested)
 		if last {
 			started.input = t.stocks
-			t.record("serve, start-up", started)
+			t.record(startUp, started)
 			t.dashboard(engine)
 		}
 		engine.Terminate(t)
@@ -75,14 +92,14 @@ func (t *trial) dashboard(engine *rig.Process) {
 		all := costSoFar(engine).since(before)
 		t.record("GET "+path, cost{input: t.stocks, wall: all.wall / repeats, cpu: all.cpu / repeats})
 	}
-	for _, sink := range [][2]string{{"workspace", `of="",stage="store"`}, {"Kafka", `of="kafka",stage="send"`}, {"ClickHouse", `of="clickhouse",stage="send"`}} {
+	for _, sink := range sinks {
 		var seconds, count float64
-		must.Eventually(t, "the finals to reach "+sink[0], func() bool {
-			_, rest, _ := strings.Cut(t.get(url+"/metrics"), "stage_seconds_sum{"+sink[1]+"}")
+		must.Eventually(t, sink.job, func() bool {
+			_, rest, _ := strings.Cut(t.get(url+"/metrics"), "stage_seconds_sum{"+sink.labels+"}")
 			_, err := fmt.Sscan(rest, &seconds, new(string), &count)
 			return err == nil && count >= liveDays
 		})
-		t.record("sink "+sink[0], cost{input: t.stocks, wall: time.Duration(seconds / count * float64(time.Second))})
+		t.record(sink.job, cost{input: t.stocks, wall: time.Duration(seconds / count * float64(time.Second))})
 	}
 }
 
