@@ -68,6 +68,7 @@ stack-down:
 
 # The optimiser's needs WORKSPACE, a folder with the real data imported and scored from 2017 to 2020.
 bench: setup
+	go run ./bench/close
 	go run ./bench/inference
 	go run ./bench/formulas
 	go run ./bench/signatures
@@ -75,6 +76,7 @@ bench: setup
 	go run ./bench/evaluate
 	go run ./bench/backtest
 	$(if $(WORKSPACE),go run ./bench/optimiser -dir $(WORKSPACE),@echo "bench/optimiser is skipped without WORKSPACE")
+	go run ./bench/wide
 	go test -tags bench -run '^$$' -bench . -benchtime 1x -timeout 60m ./bench/live
 
 cuda-check:

@@ -42,3 +42,6 @@ type Secret struct {
 	Env  string `yaml:"env"`
 	File string `yaml:"file"`
 }
+
+// FinalsTopic names the small topic that lists the finals sent to a scores topic.
+func FinalsTopic(scoresTopic string) string { return scoresTopic + ".finals" }

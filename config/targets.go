@@ -58,7 +58,7 @@ func (t Targets) fit(s Settings) error {
 			oneOf(path+".signal", account.Signal, slices.Sorted(maps.Keys(s.Signals))...),
 			oneOf(path+".strategy", account.Strategy, slices.Sorted(maps.Keys(s.Portfolio.Strategies))...))
 	}
-	taken := t.Topic == s.Kafka.ScoresTopic || t.Topic == s.Kafka.RejectsTopic || t.Topic == s.Kafka.ScoresTopic+".finals"
+	taken := t.Topic == s.Kafka.ScoresTopic || t.Topic == s.Kafka.RejectsTopic || t.Topic == FinalsTopic(s.Kafka.ScoresTopic)
 	if len(t.Accounts) > 0 && taken {
 		problems = append(problems, fmt.Errorf("targets.topic is %s, which has another use; give the targets a topic of their own", t.Topic))
 	}

@@ -2,6 +2,9 @@ package market
 
 import "slices"
 
+// LongestMonth is the most trading days that a month has.
+const LongestMonth = 23
+
 // Calendar is a list of trading days in ascending order.
 type Calendar []Date
 
@@ -40,3 +43,6 @@ func (c Calendar) NextOpen(d Date) Date {
 	}
 	return d
 }
+
+// EndsMonth reports whether the market next opens in a later month than d's.
+func (c Calendar) EndsMonth(d Date) bool { return c.NextOpen(d) > d.MonthEnd() }

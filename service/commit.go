@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/dailyalpha/dailyalpha/internal/parallel"
+	"github.com/dailyalpha/dailyalpha/internal/wait"
 	"github.com/dailyalpha/dailyalpha/store"
 )
 
@@ -17,7 +18,7 @@ func (s *session) commit(ctx context.Context, result *scored) error {
 		if s.storing.report(err); err == nil {
 			return nil
 		}
-		if err := sleep(ctx, retryAfter); err != nil {
+		if err := wait.For(ctx, retryAfter); err != nil {
 			return err
 		}
 	}

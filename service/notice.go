@@ -1,7 +1,6 @@
 package service
 
 import (
-	"context"
 	"time"
 
 	"go.uber.org/zap"
@@ -30,15 +29,5 @@ func (n *notice) report(err error) {
 	case err != nil && (since > repeatAfter || err.Error() != n.said && since > retryAfter):
 		n.log.Error(n.what+" failed", zap.Error(err))
 		n.logged, n.said = time.Now(), err.Error()
-	}
-}
-
-// sleep waits, unless the context ends first.
-func sleep(ctx context.Context, period time.Duration) error {
-	select {
-	case <-time.After(period):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
 	}
 }

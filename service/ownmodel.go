@@ -78,8 +78,7 @@ func (o OwnModel) fit() (adapt.Graph, error) {
 	}
 	var inputs []bundle.Input
 	for _, set := range o.Sets {
-		d := set.Describe()
-		inputs = append(inputs, bundle.Input{FeatureSet: d.Name, Fingerprint: d.Fingerprint, Shape: d.Shape, PerDay: d.PerDay})
+		inputs = append(inputs, bundle.InputOf(set))
 	}
 	graph, err := adapt.Fit(encoded, inputs)
 	if err != nil {

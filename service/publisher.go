@@ -9,6 +9,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/dailyalpha/dailyalpha/internal/wait"
 	"github.com/dailyalpha/dailyalpha/market/run"
 	"github.com/dailyalpha/dailyalpha/store"
 )
@@ -77,14 +78,7 @@ func (p *publisher) announce(runs []*run.Run) {
 
 func (p *publisher) wake() {
 	for _, wake := range p.wakes {
-		nudge(wake)
-	}
-}
-
-func nudge(wake chan<- struct{}) {
-	select {
-	case wake <- struct{}{}:
-	default:
+		wait.Wake(wake)
 	}
 }
 

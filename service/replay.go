@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dailyalpha/dailyalpha/internal/wait"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/store"
@@ -110,7 +111,7 @@ func (r Replay) sendDay(ctx context.Context, tables map[*dataset.Schema]*dataset
 		if r.Speed == 0 {
 			return ctx.Err()
 		}
-		return sleep(ctx, time.Until(opened.Add(time.Duration(float64(minutesTraded)*float64(time.Minute)/r.Speed))))
+		return wait.For(ctx, time.Until(opened.Add(time.Duration(float64(minutesTraded)*float64(time.Minute)/r.Speed))))
 	}
 	for _, schema := range dataset.All {
 		t := tables[schema]

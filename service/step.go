@@ -11,6 +11,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/dailyalpha/dailyalpha/ingest/broker"
+	"github.com/dailyalpha/dailyalpha/internal/wait"
 )
 
 const (
@@ -25,11 +26,11 @@ const (
 
 // step reads one round and does all that is then due. whole says that the round reached Kafka.
 func (s *session) step(ctx context.Context) (whole bool, err error) {
-	thorough, wait := s.engine.Expectant(s.Now()), idleWait
+	thorough, patience := s.engine.Expectant(s.Now()), idleWait
 	if thorough {
-		wait = 0
+		patience = 0
 	}
-	round, err := s.intake.read(ctx, wait, thorough, s.engine.Paused(), s.Now)
+	round, err := s.intake.read(ctx, patience, thorough, s.engine.Paused(), s.Now)
 	if gap, isGap := errors.AsType[*broker.GapError](err); isGap {
 		return false, s.crossGap(gap)
 	}
@@ -37,7 +38,7 @@ func (s *session) step(ctx context.Context) (whole bool, err error) {
 		s.reading.report(err)
 	}
 	if err != nil && round == nil {
-		return false, sleep(ctx, idleWait)
+		return false, wait.For(ctx, idleWait)
 	}
 	began := time.Now()
 	s.engine.Receive(s.Now(), round, thorough)

@@ -70,18 +70,26 @@ func (s *Sweep) Labels(ctx context.Context, of label.Label, visit func(features.
 }
 
 func (s *Sweep) compute(set features.Set, batch []features.Universe, visit func(features.Universe, features.Values) error) error {
-	values, err := set.Compute(s.History.Panel, batch)
-	if half := len(batch) / 2; errors.Is(err, panel.ErrHistory) && half > 0 { // the other days may be whole
-		if err := s.compute(set, batch[:half], visit); err != nil {
-			return err
+	return s.Together(batch, func(days []features.Universe) error {
+		values, err := set.Compute(s.History.Panel, days)
+		for i := 0; err == nil && i < len(values); i++ {
+			s.Note(values[i].Degraded)
+			err = s.tolerate(visit(days[i], values[i]))
 		}
-		return s.compute(set, batch[half:], visit)
+		return err
+	})
+}
+
+// Together does work that days share. If some lack history it tries each half, until only those days are left out.
+func (s *Sweep) Together(days []features.Universe, work func([]features.Universe) error) error {
+	err, half := work(days), len(days)/2
+	if !errors.Is(err, panel.ErrHistory) || half == 0 {
+		return s.tolerate(err)
 	}
-	for i := 0; err == nil && i < len(values); i++ {
-		s.Note(values[i].Degraded)
-		err = s.tolerate(visit(batch[i], values[i]))
+	if err := s.Together(days[:half], work); err != nil {
+		return err
 	}
-	return s.tolerate(err)
+	return s.Together(days[half:], work)
 }
 
 // Months visits the universes a month at a time, for work that is shared between days or spread over them.

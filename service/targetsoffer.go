@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/dailyalpha/dailyalpha/engine"
+	"github.com/dailyalpha/dailyalpha/internal/wait"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/store"
 )
@@ -55,7 +56,7 @@ func (s *session) offerTargets(ctx context.Context, now time.Time) error {
 	if t.seen != s.history.snapshot {
 		t.seen = s.history.snapshot
 		t.offered.Store(t.offerOf(t.seen))
-		nudge(t.wake)
+		wait.Wake(t.wake)
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ package sink
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -70,8 +71,9 @@ func documented(t *testing.T, language string) (blocks []string) {
 
 func TestDocumentedMessageHasTheFieldsOfARealOne(t *testing.T) {
 	page := documented(t, "json")[0]
-	_, err := DecodeMessage([]byte(page))
-	must.Do(err)
+	var example run.Publication
+	must.Do(json.Unmarshal([]byte(page), &example))
+	must.Do(check(example))
 	r := sample("alpha10", day, run.Final, 2, 1)
 	r.ModelScores = map[string][]float64{"gru": r.Scores}
 	message, err := encodeMessage(publish(r, 0))

@@ -10,7 +10,7 @@ import (
 )
 
 // KafkaTopics returns the topics that the Kafka sink writes, given that of the scores.
-func KafkaTopics(scores string) []string { return []string{scores, scores + ledgerSuffix} }
+func KafkaTopics(scores string) []string { return []string{scores, config.FinalsTopic(scores)} }
 
 // InspectClickHouse logs in, and returns the version of the database's schema, -1 if it has none, and the version
 // that this build writes. It changes nothing.

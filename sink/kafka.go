@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/ingest/broker"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/run"
@@ -21,7 +22,7 @@ type kafkaSink struct {
 func NewKafka(ctx context.Context, client *broker.Client, topic string) (Sink, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	s := &kafkaSink{client: client, topic: topic, ledger: ledger{client, topic + ledgerSuffix}}
+	s := &kafkaSink{client: client, topic: topic, ledger: ledger{client, config.FinalsTopic(topic)}}
 	for _, name := range []string{s.topic, s.ledger.topic} {
 		if _, err := client.EnsureTopic(ctx, name, 1); err != nil {
 			return nil, err

@@ -66,10 +66,6 @@ func latestOnKafka(t testing.TB, settings config.Kafka) []run.Publication {
 			if string(record.Key) != p.Signal || string(record.Headers[0].Value) != broker.JSON {
 				t.Fatalf("a message of %s has the key %q and the headers %v", p.Signal, record.Key, record.Headers)
 			}
-			decoded, err := DecodeMessage(record.Value)
-			if must.Do(err); spell(t, decoded) != spell(t, p) {
-				t.Fatal("DecodeMessage reads another run than encoding/json does")
-			}
 			if key := fmt.Sprint(p.Signal, p.Date, p.Kind); p.PublishedAt.After(latest[key].PublishedAt) {
 				latest[key] = p
 			}

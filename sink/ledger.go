@@ -13,8 +13,7 @@ import (
 )
 
 const (
-	ledgerSuffix = ".finals"
-	ledgerWait   = 100 * time.Millisecond
+	ledgerWait = 100 * time.Millisecond
 	// ledgerPatience is long enough for a topic that is new, or changing leader, to become readable.
 	ledgerPatience = 10 * time.Second
 )

@@ -2,8 +2,6 @@ package sink
 
 import (
 	"encoding/json"
-	"errors"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -75,25 +73,4 @@ func appendFloat(out []byte, value float64) []byte {
 		return strconv.AppendFloat(out, value, 'f', 1, 64)
 	}
 	return strconv.AppendFloat(out, value, 'g', -1, 64)
-}
-
-// DecodeMessage reads one message of the scores topic.
-func DecodeMessage(message []byte) (run.Publication, error) {
-	var decoded struct {
-		Format int `json:"format"`
-		run.Publication
-	}
-	err := json.Unmarshal(message, &decoded)
-	switch {
-	case decoded.Format > MessageFormat:
-		err = fmt.Errorf("it has format %d, and this build reads %d; upgrade", decoded.Format, MessageFormat)
-	case err == nil && decoded.Format != MessageFormat:
-		err = errors.New("it names no format; check the topic")
-	case err == nil:
-		err = check(decoded.Publication)
-	}
-	if err != nil {
-		return run.Publication{}, fmt.Errorf("scores message: %w", err)
-	}
-	return decoded.Publication, nil
 }

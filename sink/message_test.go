@@ -45,18 +45,6 @@ func TestAnyFiniteNumberReadsBackAsAFloatWithTheSameBits(t *testing.T) {
 	})
 }
 
-func TestForeignMessagesAreNotDecoded(t *testing.T) {
-	for message, want := range map[string]string{
-		`{"format":2,"score":"packed"}`: "upgrade",
-		`{"symbol":"600000.SH"}`:        "scores message",
-		`{}`:                            "names no format",
-		`{"format":1}`:                  "no run",
-	} {
-		_, err := DecodeMessage([]byte(message))
-		must.Fail(t, err, want)
-	}
-}
-
 func BenchmarkEncodeMessage(b *testing.B) {
 	p := publish(sample("alpha10", day, run.Final, wholeMarket, 1), 0)
 	for b.Loop() {

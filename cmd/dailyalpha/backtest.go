@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -62,9 +61,8 @@ func (a *app) backtestWithTrades(cmd *cobra.Command, f backtestFlags) (result *b
 	if f.trades == "" {
 		return a.backtest(cmd, f)
 	}
-	input, _ := os.Stat(f.source.File)
-	if output, _ := os.Stat(f.trades); os.SameFile(input, output) {
-		return nil, fmt.Errorf("--trades would overwrite the scores in %s; choose another name", f.trades)
+	if err := spareScores("--trades", f.trades, f.source.File); err != nil {
+		return nil, err
 	}
 	rows, err := tablefile.Create(f.trades, func(emit func(*dataset.Table) error) (err error) {
 		if result, err = a.backtest(cmd, f); err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dailyalpha/dailyalpha/internal/wait"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/market/run"
@@ -79,7 +80,7 @@ func (d *demo) playDay(ctx context.Context, tables []*dataset.Table, clock *atom
 		if _, err := d.send(ctx, t); err != nil {
 			return err
 		}
-		if err := rest(ctx, pause); err != nil {
+		if err := wait.For(ctx, pause); err != nil {
 			return err
 		}
 	}
@@ -96,19 +97,10 @@ func (d *demo) awaitFinals(ctx context.Context, day market.Date) error {
 			} else if snapshot.Latest(store.Slot{Signal: name, Date: day, Kind: run.Final}) != nil {
 				break
 			}
-			if err := rest(ctx, demoPace/20); err != nil {
+			if err := wait.For(ctx, demoPace/20); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
-}
-
-func rest(ctx context.Context, pause time.Duration) error {
-	select {
-	case <-time.After(pause):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -76,10 +75,8 @@ func checkDaily(path, input string) error {
 	if path == "" {
 		return nil
 	}
-	if read, err := os.Stat(input); err == nil {
-		if written, err := os.Stat(path); err == nil && os.SameFile(read, written) {
-			return fmt.Errorf("--daily %s would overwrite the scores; choose another name", path)
-		}
+	if err := spareScores("--daily", path, input); err != nil {
+		return err
 	}
 	_, err := tablefile.Create(path, func(func(*dataset.Table) error) error { return nil })
 	return err

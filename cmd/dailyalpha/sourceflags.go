@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"os"
+
 	"github.com/spf13/cobra"
 
 	"github.com/dailyalpha/dailyalpha/config"
@@ -29,4 +32,13 @@ func (a *app) loadScores(cmd *cobra.Command, f sourceFlags) (*scores.Set, error)
 	return scores.Loader{
 		Workspace: a.workspace, Settings: a.settings, Start: a.setup, From: f.from, To: f.to, Every: f.every, Progress: bar.report,
 	}.Open(cmd.Context(), f.Source)
+}
+
+// spareScores refuses an output that is the file of scores being read.
+func spareScores(flag, output, scoresFile string) error {
+	read, _ := os.Stat(scoresFile)
+	if written, _ := os.Stat(output); os.SameFile(read, written) {
+		return fmt.Errorf("%s %s would overwrite the scores; choose another name", flag, output)
+	}
+	return nil
 }

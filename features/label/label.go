@@ -72,14 +72,14 @@ func (l Label) against() []string {
 // Lag returns how many trading days after its date the label becomes known, at the most.
 func (l Label) Lag() int {
 	if l.Monthly {
-		return longestMonth
+		return market.LongestMonth
 	}
 	return l.Horizon + 1
 }
 
 // ExistsOn reports whether a trading day has the label at all.
 func (l Label) ExistsOn(calendar market.Calendar, day market.Date) bool {
-	return !l.Monthly || endsMonth(calendar, day)
+	return !l.Monthly || calendar.EndsMonth(day)
 }
 
 // KnownOn returns the day at whose close the label of a date is known. ok is false if the calendar ends before.

@@ -7,19 +7,12 @@ import (
 	"github.com/dailyalpha/dailyalpha/market"
 )
 
-const (
-	longestMonth = 23 // trading days
-	classShare   = 0.3
-)
-
-func endsMonth(calendar market.Calendar, day market.Date) bool {
-	return calendar.NextOpen(day) > day.MonthEnd()
-}
+const classShare = 0.3
 
 func nextMonthEnd(calendar market.Calendar, day market.Date) (market.Date, bool) {
 	first := day.MonthEnd() + 1
 	month := calendar.Between(first, first.MonthEnd())
-	if len(month) == 0 || !endsMonth(calendar, month[len(month)-1]) {
+	if len(month) == 0 || !calendar.EndsMonth(month[len(month)-1]) {
 		return 0, false
 	}
 	return month[len(month)-1], true

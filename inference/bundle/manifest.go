@@ -2,7 +2,10 @@
 // The format is described in docs/bundles.md.
 package bundle
 
-import "github.com/dailyalpha/dailyalpha/market"
+import (
+	"github.com/dailyalpha/dailyalpha/features"
+	"github.com/dailyalpha/dailyalpha/market"
+)
 
 const (
 	// Format is the version of the manifest and the probes that this package reads and writes.
@@ -44,6 +47,12 @@ type Input struct {
 	Fingerprint string `json:"fingerprint"` // of the feature set's definition at training
 	Shape       []int  `json:"shape"`
 	PerDay      bool   `json:"per_day,omitempty"`
+}
+
+// InputOf describes a set as it is now, under its own name.
+func InputOf(set features.Set) Input {
+	d := set.Describe()
+	return Input{Name: d.Name, FeatureSet: d.Name, Fingerprint: d.Fingerprint, Shape: d.Shape, PerDay: d.PerDay}
 }
 
 // Width returns the number of values for one stock, or for the day when PerDay.

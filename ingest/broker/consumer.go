@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/dailyalpha/dailyalpha/internal/wait"
 )
 
 // NoOffset is the position in a partition whose earliest offset could not be learnt yet.
@@ -89,7 +91,7 @@ func (c *Consumer) Poll(ctx context.Context, options PollOptions) ([]Fetched, er
 	var gap *GapError
 	if err != nil && !errors.As(err, &gap) {
 		// A dead broker refuses at once, which would make the caller's loop spin.
-		pause(ctx, min(options.Wait, retryPause)-time.Since(started))
+		_ = wait.For(ctx, min(options.Wait, retryPause)-time.Since(started))
 	}
 	return entries, err
 }
@@ -107,7 +109,7 @@ func (c *Consumer) poll(ctx context.Context, options PollOptions) (round, error)
 	plan := c.plan(ctx, r, options.Paused)
 	if len(plan) <= 1 {
 		if len(plan) == 0 && len(r) == 0 {
-			pause(ctx, options.Wait)
+			_ = wait.For(ctx, options.Wait)
 		}
 		return r, c.gather(ctx, r, plan, options.Wait)
 	}

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/segmentio/kafka-go"
+
+	"github.com/dailyalpha/dailyalpha/internal/wait"
 )
 
 const (
@@ -31,7 +33,7 @@ func (c *Client) Elect(ctx context.Context, group string, onChange func(leader b
 		if err == nil {
 			break
 		}
-		if !pause(ctx, retryPause) {
+		if wait.For(ctx, retryPause) != nil {
 			return nil
 		}
 		if !isRetriable(err) || c.life.Err() != nil {

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/segmentio/kafka-go"
+
+	"github.com/dailyalpha/dailyalpha/internal/wait"
 )
 
 // ErrTooLarge is wrapped by the error for a message that no retry will get into its topic.
@@ -71,18 +73,8 @@ func (c *Client) retry(ctx context.Context, attempt func() error) error {
 		if err == nil || !isRetriable(err) || c.life.Err() != nil || time.Now().After(deadline) {
 			return err
 		}
-		if !pause(ctx, retryPause) {
+		if wait.For(ctx, retryPause) != nil {
 			return fmt.Errorf("%w (last error: %w)", ctx.Err(), err)
 		}
-	}
-}
-
-// pause reports whether the time passed before ctx ended.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return ctx.Err() == nil
-	case <-ctx.Done():
-		return false
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/dailyalpha/dailyalpha/internal/wait"
 )
 
 // stragglerGrace is how long data from one broker is held back for the answers of the others.
@@ -23,7 +25,7 @@ type flight struct {
 }
 
 // gather fetches from the brokers of the plan, and returns when all have answered or one has data.
-func (c *Consumer) gather(ctx context.Context, r round, plan map[string][]position, wait time.Duration) error {
+func (c *Consumer) gather(ctx context.Context, r round, plan map[string][]position, patience time.Duration) error {
 	awaited := make(map[string]bool, len(plan))
 	for address := range plan {
 		awaited[address] = true
@@ -34,7 +36,7 @@ func (c *Consumer) gather(ctx context.Context, r round, plan map[string][]positi
 			if c.collect(r, address, plan[address]) {
 				delete(awaited, address)
 			} else if c.flights[address] == nil {
-				c.launch(address, plan[address], wait)
+				c.launch(address, plan[address], patience)
 			}
 		}
 		if len(awaited) == 0 {
@@ -58,14 +60,14 @@ func (c *Consumer) gather(ctx context.Context, r round, plan map[string][]positi
 	}
 }
 
-func (c *Consumer) launch(address string, positions []position, wait time.Duration) {
+func (c *Consumer) launch(address string, positions []position, patience time.Duration) {
 	ctx, cancel := context.WithCancel(c.client.life)
 	f := &flight{poll: c.polls, positions: positions, result: make(chan []Fetched, 1), cancel: cancel}
 	c.flights[address] = f
 	go func() {
 		defer cancel()
-		f.result <- c.client.read(ctx, address, positions, wait)
-		signal(c.landed)
+		f.result <- c.client.read(ctx, address, positions, patience)
+		wait.Wake(c.landed)
 	}()
 }
 
@@ -141,12 +143,4 @@ func (c *Consumer) settle(r round, err error) ([]Fetched, error) {
 		entries[i] = entry
 	}
 	return entries, err
-}
-
-// signal wakes whoever waits on a channel with room for one, now or next.
-func signal(channel chan<- struct{}) {
-	select {
-	case channel <- struct{}{}:
-	default:
-	}
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"time"
+
+	"github.com/dailyalpha/dailyalpha/internal/wait"
 )
 
 // watcher is a fetch that a broker holds open until it has news. Its answer is only a wake-up call.
@@ -15,7 +17,7 @@ type watcher struct {
 }
 
 // watch returns when a broker may have news, or after wait.
-func (c *Consumer) watch(ctx context.Context, plan map[string][]position, wait time.Duration) {
+func (c *Consumer) watch(ctx context.Context, plan map[string][]position, patience time.Duration) {
 	// Each watcher ends before it signals, so one whose signal is dropped here is replaced below.
 	select {
 	case <-c.woken:
@@ -34,19 +36,19 @@ func (c *Consumer) watch(ctx context.Context, plan map[string][]position, wait t
 		life, cancel := context.WithCancel(c.client.life)
 		c.watchers[address] = &watcher{positions: positions, ended: life.Done(), cancel: cancel}
 		go func() {
-			if _, err := c.client.fetch(life, address, newFetch(positions, wait, 1), wait); err != nil {
-				pause(life, retryPause) // a failure that matters shows again in the fetch that follows
+			if _, err := c.client.fetch(life, address, newFetch(positions, patience, 1), patience); err != nil {
+				_ = wait.For(life, retryPause) // a failure that matters shows again in the fetch that follows
 			}
 			replaced := life.Err() != nil
 			cancel()
 			if !replaced {
-				signal(c.woken)
+				wait.Wake(c.woken)
 			}
 		}()
 	}
 	select {
 	case <-c.woken:
-	case <-time.After(wait):
+	case <-time.After(patience):
 	case <-ctx.Done():
 	}
 }

@@ -14,7 +14,7 @@ const module = "github.com/dailyalpha/dailyalpha/"
 
 // layers lists the top folders, lowest first. A package imports only from its own layer and those before it.
 var layers = [][]string{
-	{"internal/parallel", "internal/pyenv", "internal/uplot"},
+	{"internal/parallel", "internal/pyenv", "internal/uplot", "internal/wait"},
 	{"market", "crosssection"},
 	{"config", "internal/sim"},
 	{"features", "internal/chconn"},

@@ -12,15 +12,12 @@ import (
 )
 
 // In trading days.
-const (
-	// window is how many daily regressions a model rests on, and leastDays the fewest where the history is shorter.
-	window, leastDays = 252, 20
-	// longestMonth is how far before its day a regression's exposures may be dated.
-	longestMonth = 23
-)
+// window is how many daily regressions a model rests on, and leastDays the fewest where the history is shorter.
+// A regression's exposures may be dated a month before its day.
+const window, leastDays = 252, 20
 
 // Lookback returns how many trading days a model may read, its own included.
-func Lookback() int { return window + longestMonth + styles.Set{}.Describe().Lookback }
+func Lookback() int { return window + market.LongestMonth + styles.Set{}.Describe().Lookback }
 
 // Inputs returns the datasets that it reads.
 func Inputs() []*dataset.Schema {
@@ -45,7 +42,7 @@ type Estimator struct {
 func (e *Estimator) On(p *panel.Panel, day market.Date, symbols []market.Symbol) (*Model, error) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	if _, err := p.DaysWithin(day, window+longestMonth, 1); err != nil {
+	if _, err := p.DaysWithin(day, window+market.LongestMonth, 1); err != nil {
 		return nil, err
 	}
 	days, dates := regressedDays(p, day)
@@ -94,7 +91,7 @@ func (e *Estimator) Prepare(p *panel.Panel, from, to market.Date) {
 	defer e.mutex.Unlock()
 	var ends market.Calendar
 	for _, later := range p.Calendar().Between(from, to) {
-		if len(p.Bars(later).Symbols) > 0 && endsMonth(p, later) {
+		if len(p.Bars(later).Symbols) > 0 && p.Calendar().EndsMonth(later) {
 			ends = append(ends, later)
 		}
 	}
@@ -105,10 +102,6 @@ func (e *Estimator) Prepare(p *panel.Panel, from, to market.Date) {
 	_, _ = e.sections.on(p, append(slices.Compact(past), ends...)) // On meets the same error, if it needs that date
 }
 
-func endsMonth(p *panel.Panel, day market.Date) bool {
-	return p.Calendar().NextOpen(day) > day.MonthEnd()
-}
-
 // styleDate returns the date of a day's styles. They move slowly and cost a second to compute, so those of a month's
 // last close hold until the next, unless a desk has supplied later ones.
 func styleDate(p *panel.Panel, day, lastMonthEnd market.Date) market.Date {
@@ -117,7 +110,7 @@ func styleDate(p *panel.Panel, day, lastMonthEnd market.Date) market.Date {
 			return day
 		}
 	}
-	if endsMonth(p, day) {
+	if p.Calendar().EndsMonth(day) {
 		return day
 	}
 	return lastMonthEnd

@@ -2,13 +2,11 @@ package scores
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/dailyalpha/dailyalpha/features"
 	"github.com/dailyalpha/dailyalpha/features/formula"
-	"github.com/dailyalpha/dailyalpha/features/panel"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/service"
 )
@@ -33,31 +31,23 @@ func (l Loader) fromFormula(ctx context.Context, set *Set, text string) error {
 		return err
 	}
 	sweep := &service.Sweep{History: history, Universe: l.Settings.Universe, From: days[0], To: days[len(days)-1], Wanted: days.Has}
-	var evaluate func(universes []features.Universe) error
-	evaluate = func(universes []features.Universe) error {
+	evaluate := func(universes []features.Universe) error {
 		results := make([]formula.Day, len(universes))
 		err := program.Evaluate(history.Panel, universes, program.Lookback, func(i int, day formula.Day) error {
 			results[i] = day
 			results[i].Columns = [][]float64{slices.Clone(day.Columns[0])}
 			return nil
 		})
-		switch half := len(universes) / 2; {
-		case err == nil:
-			for i, u := range universes {
-				set.add(u.Date, u.Symbols, results[i].Columns[0])
-				sweep.Note(slices.Concat(results[i].Degraded, program.Absences(results[i])))
-			}
-		case !errors.Is(err, panel.ErrHistory):
-			return err
-		case half > 0: // the other days may be whole
-			return errors.Join(evaluate(universes[:half]), evaluate(universes[half:]))
-		default:
-			sweep.LeftOut = append(sweep.LeftOut, err)
+		for i := 0; err == nil && i < len(results); i++ {
+			set.add(universes[i].Date, universes[i].Symbols, results[i].Columns[0])
+			sweep.Note(slices.Concat(results[i].Degraded, program.Absences(results[i])))
 		}
-		l.report(len(days.Between(0, universes[len(universes)-1].Date)), len(days))
-		return nil
+		return err
 	}
-	err = sweep.Months(ctx, service.Reach{Back: program.Lookback, Inputs: program.Inputs}, evaluate)
+	err = sweep.Months(ctx, service.Reach{Back: program.Lookback, Inputs: program.Inputs}, func(month []features.Universe) error {
+		defer l.report(len(days.Between(0, month[len(month)-1].Date)), len(days))
+		return sweep.Together(month, evaluate)
+	})
 	set.Notes = sweep.Caveats()
 	return err
 }

@@ -60,9 +60,8 @@ func (r *Recipe) resolve(setNamed func(string) (features.Set, error)) (err error
 		if err != nil {
 			return err
 		}
-		d := set.Describe()
 		r.Sets = append(r.Sets, set)
-		r.Inputs = append(r.Inputs, bundle.Input{Name: d.Name, FeatureSet: d.Name, Fingerprint: d.Fingerprint, Shape: d.Shape, PerDay: d.PerDay})
+		r.Inputs = append(r.Inputs, bundle.InputOf(set))
 	}
 	r.Label, err = label.Named(r.Model.Label)
 	return cmp.Or(err, trainer.CheckInputs(r.Kind, r.Inputs))

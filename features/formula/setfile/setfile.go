@@ -2,7 +2,6 @@
 package setfile
 
 import (
-	"regexp"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
@@ -41,8 +40,6 @@ type Rules struct {
 	Exposures []string // what a set may be neutralised against
 }
 
-var setName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
-
 // Parse compiles every set in the text of a file. An error starts with the path, line and column.
 func Parse(path string, text []byte, rules Rules) ([]*Definition, error) {
 	definitions, err := parse(path, text, rules)
@@ -67,7 +64,7 @@ func parse(path string, text []byte, rules Rules) ([]*Definition, error) {
 		switch name := set.key.Value; {
 		case i == MaxSets:
 			return nil, f.refuse(set.key, "there are more than the limit of %d sets", MaxSets)
-		case !setName.MatchString(name):
+		case !config.IsPlainName(name):
 			return nil, f.refuse(set.key, "%q cannot name a set; use up to 40 lower-case letters, digits and _, starting with a letter", name)
 		case slices.Contains(rules.Taken, name):
 			return nil, f.refuse(set.key, "%s is a built-in set; choose another name", name)
