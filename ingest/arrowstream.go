@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/apache/arrow-go/v18/arrow/ipc"
 
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/store/tablefile"
@@ -50,12 +49,4 @@ func (r *rows) addStream(message []byte) *dataset.Refusal {
 		return dataset.Refuse(dataset.TooLarge, "the Arrow stream is too large: %v", err)
 	}
 	return dataset.Refuse(dataset.Malformed, "%v", err)
-}
-
-// EncodeArrow returns a table as one message.
-func EncodeArrow(t *dataset.Table) ([]byte, error) {
-	var message bytes.Buffer
-	writer := ipc.NewWriter(&message, ipc.WithSchema(t.ArrowSchema()))
-	err := errors.Join(writer.Write(t.Arrow()), writer.Close())
-	return message.Bytes(), err
 }

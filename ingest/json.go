@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 	"unsafe"
@@ -108,42 +107,4 @@ func (d *jsonDecoder) shape() *jsonShape {
 	}
 	d.shapes = append(d.shapes[max(0, len(d.shapes)-maxShapes+1):], shape)
 	return shape
-}
-
-// EncodeJSON returns each record as a message, without its absent optional values.
-func EncodeJSON(t *dataset.Table) [][]byte {
-	columns, keys := t.Formatters(), make([][]byte, len(t.Columns))
-	for i, column := range columns {
-		keys[i] = append(appendString([]byte{','}, column.Name), ':')
-	}
-	messages := make([][]byte, t.Len())
-	var message []byte
-	for row := range messages {
-		message = message[:0]
-		for i, column := range columns {
-			isNull := column.IsNull(row)
-			if column.Optional && isNull {
-				continue
-			}
-			switch message = append(message, keys[i]...); {
-			case isNull:
-				message = append(message, "null"...)
-			case column.Type == dataset.Number, column.Type == dataset.Integer, column.Type == dataset.Flag:
-				message = column.Append(message, row)
-			case column.Type == dataset.Text:
-				message = appendString(message, column.Texts[row])
-			default:
-				message = append(column.Append(append(message, '"'), row), '"')
-			}
-		}
-		message = append(message, '}')
-		message[0] = '{'
-		messages[row] = slices.Clone(message)
-	}
-	return messages
-}
-
-func appendString(message []byte, text string) []byte {
-	quoted, _ := json.Marshal(text) // a string always encodes
-	return append(message, quoted...)
 }
