@@ -17,10 +17,11 @@ func (w workers) each(count int, task func(int) error) error {
 	var running sync.WaitGroup
 	for range min(count, cap(w)) {
 		running.Go(func() {
+			// The place is kept from task to task: waking another thread can take as long as a tile.
+			w <- struct{}{}
+			defer func() { <-w }()
 			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
-				w <- struct{}{}
 				errs[i] = task(i)
-				<-w
 			}
 		})
 	}
