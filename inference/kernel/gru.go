@@ -5,14 +5,12 @@ import (
 	"slices"
 )
 
-const (
-	gates     = 3  // update, reset and candidate, in ONNX's order
-	groupRows = 4  // what multiply takes at a time
-	blockRows = 32 // few enough that they stay in the first-level cache beside a panel of weights
-)
+// Scaled by these, a sum is a power of two: sigmoid(x) needs e^−x, and tanh(x) needs e^2x.
+const sigmoidScale, tanhScale = -math.Log2E, 2 * math.Log2E
 
-// gateScales turn the gates' sums into powers of two: sigmoid(x) needs e^−x, and tanh(x) needs e^2x.
-var gateScales = [gates]float64{-math.Log2E, -math.Log2E, 2 * math.Log2E}
+const gates = 3 // update, reset and candidate, in ONNX's order
+
+var gateScales = [gates]float64{sigmoidScale, sigmoidScale, tanhScale}
 
 // GRU is one layer, as PyTorch defines it. With input x and previous state h, which starts at zero:
 //
@@ -69,23 +67,18 @@ func (g *GRU) pack(weights, biases []float32, firstUnit int) []float32 {
 	return packed
 }
 
-// Run fills states [rows, steps, Hidden] from x [rows, steps, Width]. A NaN in x reaches the later states of its row.
+// Run fills states [rows, steps, Hidden] from x [rows, steps, Width], with at least one step.
+// A NaN in x reaches the later states of its row.
 func (g *GRU) Run(states, x []float32, rows, steps int) {
 	sums := make([]float32, 2*blockRows*gates*g.code.lanes)
 	inputs, outputs := steps*g.Width, steps*g.Hidden
-	for row := 0; row < rows && steps > 0; {
-		count := max(1, min(blockRows, (rows-row)/groupRows*groupRows))
-		g.runBlock(states[row*outputs:(row+count)*outputs], x[row*inputs:(row+count)*inputs], sums, count, steps)
-		row += count
+	for b := range blocks(rows) {
+		g.runBlock(states[b.first*outputs:][:b.rows*outputs], x[b.first*inputs:][:b.rows*inputs], sums, b, steps)
 	}
 }
 
-// runBlock takes whole groups of rows, or one row, which then stands for all of a group.
-func (g *GRU) runBlock(states, x, sums []float32, rows, steps int) {
-	groups, inputStride, stride := rows/groupRows, steps*g.Width, steps*g.Hidden
-	if rows == 1 {
-		groups, inputStride, stride = 1, 0, 0
-	}
+func (g *GRU) runBlock(states, x, sums []float32, b block, steps int) {
+	groups, inputStride, stride := b.groups, b.stride(steps*g.Width), b.stride(steps*g.Hidden)
 	fromInput, fromState := &sums[0], &sums[len(sums)/2]
 	// Before the first step all rows share one state of zeros, of which one column does as well as all.
 	previous, previousStride, previousWidth := g.zeros, 0, 1

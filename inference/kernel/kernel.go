@@ -1,5 +1,5 @@
-// Package kernel runs GRU layers and trees with x86 vector instructions, in float32. A row's result depends on no
-// other row. On other processors its constructors decline, and the work stays with ONNX Runtime.
+// Package kernel runs GRU layers, attention and trees with x86 vector instructions, in float32. A row's result depends
+// on no other row. On other processors its constructors decline, and the work stays with ONNX Runtime.
 package kernel
 
 //go:generate go run ./generate -out kernel_amd64.s -stubs stubs_amd64.go -pkg kernel
@@ -17,8 +17,9 @@ type gruCode struct {
 
 // What this processor can run.
 var (
-	gruCodes []gruCode // widest first
-	treeCode func(sums, columns *float32, splits *int32, sizes *int, leaves *float32, trees int)
+	gruCodes  []gruCode // widest first
+	attention attentionCode
+	treeCode  func(sums, columns *float32, splits *int32, sizes *int, leaves *float32, trees int)
 )
 
 // Available reports whether this processor can run the kernels.

@@ -10,4 +10,5 @@ func init() {
 		gruCodes = append(gruCodes, gruCode{16, multiplyAVX512, advanceAVX512})
 	}
 	gruCodes, treeCode = append(gruCodes, gruCode{8, multiplyAVX2, advanceAVX2}), addTrees
+	attention = attentionCode{multiplyKeys, addKeys, weigh}
 }

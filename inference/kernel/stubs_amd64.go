@@ -4,7 +4,7 @@
 
 package kernel
 
-// multiplyAVX2 is gruCode.multiply.
+// multiplyAVX2 is as gruCode.multiply describes.
 //
 //go:noescape
 func multiplyAVX2(sums *float32, panel *float32, rows *float32, stride int, width int, groups int)
@@ -14,7 +14,7 @@ func multiplyAVX2(sums *float32, panel *float32, rows *float32, stride int, widt
 //go:noescape
 func advanceAVX2(next *float32, previous *float32, fromInput *float32, fromState *float32, nextStride int, previousStride int, groups int)
 
-// multiplyAVX512 is gruCode.multiply.
+// multiplyAVX512 is as gruCode.multiply describes.
 //
 //go:noescape
 func multiplyAVX512(sums *float32, panel *float32, rows *float32, stride int, width int, groups int)
@@ -23,6 +23,21 @@ func multiplyAVX512(sums *float32, panel *float32, rows *float32, stride int, wi
 //
 //go:noescape
 func advanceAVX512(next *float32, previous *float32, fromInput *float32, fromState *float32, nextStride int, previousStride int, groups int)
+
+// multiplyKeys is as gruCode.multiply describes.
+//
+//go:noescape
+func multiplyKeys(sums *float32, panel *float32, rows *float32, stride int, width int, groups int)
+
+// addKeys is attentionCode.addKeys.
+//
+//go:noescape
+func addKeys(totals *float32, sums *float32, query *float32, groups int)
+
+// weigh is attentionCode.weigh.
+//
+//go:noescape
+func weigh(sum *float32, rows *float32, weights *float32, stride int, count int)
 
 // addTrees adds up the trees for one block of rows, as Forest describes.
 //

@@ -9,8 +9,8 @@ import (
 // facts is what is known of a graph's values without running it.
 type facts struct {
 	constants map[string]onnx.Tensor
-	zero      map[string]bool   // all zeros, whatever the shape
-	swapped   map[string]string // a value, and the one it is with the first two of three axes swapped
+	zero      map[string]bool      // all zeros, whatever the shape
+	makers    map[string]onnx.Node // by their first output
 	joined    map[string]joined
 }
 
@@ -21,7 +21,7 @@ type joined struct {
 }
 
 func newFacts(model *onnx.Model, inputs []string) *facts {
-	f := &facts{map[string]onnx.Tensor{}, map[string]bool{}, map[string]string{}, map[string]joined{}}
+	f := &facts{map[string]onnx.Tensor{}, map[string]bool{}, map[string]onnx.Node{}, map[string]joined{}}
 	for _, tensor := range model.Initializers {
 		if !slices.Contains(inputs, tensor.Name) {
 			f.constants[tensor.Name] = tensor
@@ -38,6 +38,7 @@ func newFacts(model *onnx.Model, inputs []string) *facts {
 // learn notes what a node tells about its first output.
 func (f *facts) learn(node onnx.Node) {
 	in, out := node.Input(0), node.Output(0)
+	f.makers[out] = node
 	switch node.Op {
 	case "Constant":
 		if value, ok := node.Attributes()["value"]; ok {
@@ -52,10 +53,6 @@ func (f *facts) learn(node onnx.Node) {
 		f.zero[out] = !given || allZero(value.Tensor())
 	case "Slice", "Expand":
 		f.zero[out] = f.isZero(in)
-	case "Transpose":
-		if swapsFirstTwo(node) {
-			f.swapped[out] = in
-		}
 	case "Flatten", "Reshape":
 		if rows, ok := f.joined[in]; ok && f.flattens(node, rows.dims) {
 			f.joined[out] = joined{rows.inputs, []int64{onnx.Open}}
@@ -88,6 +85,15 @@ func (f *facts) learnConcat(node onnx.Node) {
 		}
 	}
 	f.joined[node.Output(0)] = joined{inputs, []int64{onnx.Open}}
+}
+
+// isAxis reports whether a Squeeze or a reduction, of a value with so many axes, names this one alone.
+func (f *facts) isAxis(node onnx.Node, axis, rank int64) bool {
+	named := node.Attributes()["axes"].Ints()
+	if node.Input(1) != "" {
+		named = f.constants[node.Input(1)].Ints()
+	}
+	return len(named) == 1 && (named[0] == axis || named[0] == axis-rank)
 }
 
 func (f *facts) isZero(name string) bool { return f.zero[name] || allZero(f.constants[name]) }

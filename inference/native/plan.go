@@ -1,5 +1,5 @@
-// Package native takes the GRU and tree nodes out of an ONNX graph and gives them to the engine's own kernels, which
-// are faster than ONNX Runtime's on a CPU. What lies before, between and after them stays with ONNX Runtime.
+// Package native takes GRUs, their attention and trees out of an ONNX graph and gives them to the engine's own kernels,
+// which are faster than ONNX Runtime's on a CPU. What lies before, between and after them stays with ONNX Runtime.
 package native
 
 import (
@@ -59,7 +59,7 @@ func Split(encoded []byte, inputs, outputs []string) (Plan, error) {
 	original := model.Nodes
 	model.Nodes = nil
 	for _, node := range original {
-		replaced := len(s.kernels) < maxKernels && (s.replaceGRU(node) || s.replaceTrees(node))
+		replaced := len(s.kernels) < maxKernels && (s.replaceGRU(node) || s.replaceAttention(node) || s.replaceTrees(node))
 		if !replaced && !s.rearrangeStates(node) {
 			model.Nodes = append(model.Nodes, node)
 			s.learn(node)

@@ -35,7 +35,7 @@ func (s *splitter) defineStates(name string, of states) {
 func (s *splitter) rearrangeStates(node onnx.Node) bool {
 	of, ok := s.states[node.Input(0)]
 	switch {
-	case ok && of.axes == withDirection && node.Op == "Squeeze" && s.squeezesDirection(node):
+	case ok && of.axes == withDirection && node.Op == "Squeeze" && s.isAxis(node, 1, 4):
 		of.axes = stepsFirst
 	case ok && of.axes != withDirection && node.Op == "Transpose" && swapsFirstTwo(node):
 		of.axes = stepsFirst + stocksFirst - of.axes
@@ -46,21 +46,13 @@ func (s *splitter) rearrangeStates(node onnx.Node) bool {
 	return true
 }
 
-func (f *facts) squeezesDirection(squeeze onnx.Node) bool {
-	squeezed := squeeze.Attributes()["axes"].Ints()
-	if squeeze.Input(1) != "" {
-		squeezed = f.constants[squeeze.Input(1)].Ints()
-	}
-	return len(squeezed) == 1 && (squeezed[0] == 1 || squeezed[0] == -3)
-}
-
 // stocksFirst returns a GRU node's input with its axes in the kernel's order.
 func (s *splitter) stocksFirst(name string) string {
 	if of, ok := s.states[name]; ok && of.axes == stepsFirst {
 		return of.result
 	}
-	if source, ok := s.swapped[name]; ok {
-		return source
+	if transpose := s.madeBy("Transpose", name); swapsFirstTwo(transpose) {
+		return transpose.Input(0)
 	}
 	return s.swap(s.newName(), name)
 }

@@ -164,9 +164,8 @@ func FuzzAGraphIsSplitWithoutACrash(f *testing.F) {
 		add(g, x)
 		f.Add(g.encode(), g.Outputs[0].Name)
 	}
-	g := newGraph(17)
-	states := twoLayers(g)
-	f.Add(g.encode(), states)
+	g := usualAttention.graph()
+	f.Add(g.encode(), g.Outputs[0].Name)
 	f.Fuzz(func(t *testing.T, encoded []byte, output string) {
 		plan, err := native.Split(encoded, []string{"input0", "input1"}, []string{output})
 		if err == nil && plan.Kernels() > len(must.Get(onnx.Parse(encoded)).Nodes) {

@@ -43,9 +43,8 @@ func (v vectors) advance() {
 	two := v.constant(2)
 	eachGroup("blend", func(input, _ reg.Register) {
 		for row := range groupRows {
-			tanh, divisor, state := v.load(input, row*gates+candidate), v.register(), v.load(previous, 0)
-			build.VADDPS(two, tanh, divisor)
-			build.VDIVPS(divisor, tanh, tanh)
+			tanh, state := v.load(input, row*gates+candidate), v.load(previous, 0)
+			v.finishTanh(tanh, two)
 			build.VSUBPS(tanh, state, state)
 			build.VDIVPS(v.at(input, row*gates+update), state, state)
 			build.VADDPS(tanh, state, state)

@@ -22,9 +22,12 @@ var (
 func main() {
 	build.ConstraintExpr("amd64")
 	for _, v := range []vectors{avx2, avx512} {
-		v.multiply()
+		v.multiply("multiply"+v.name, gates)
 		v.advance()
 	}
+	avx2.multiply("multiplyKeys", keyVectors)
+	addKeys()
+	weigh()
 	addTrees()
 	build.Generate()
 }

@@ -9,23 +9,24 @@ import (
 // Four rows of three gates are 12 sums. With three weights and one input they fill AVX2's 16 registers.
 const groupRows, gates = 4, 3
 
-func (v vectors) multiply() {
-	build.TEXT("multiply"+v.name, build.NOSPLIT, "func(sums, panel, rows *float32, stride, width, groups int)")
+// multiply is for a panel that is so many vectors wide.
+func (v vectors) multiply(name string, wide int) {
+	build.TEXT(name, build.NOSPLIT, "func(sums, panel, rows *float32, stride, width, groups int)")
 	build.Pragma("noescape")
-	build.Doc("multiply" + v.name + " is gruCode.multiply.")
+	build.Doc(name + " is as gruCode.multiply describes.")
 	sums, panel, first := parameter("sums"), parameter("panel"), parameter("rows")
 	stride, width := floatsInBytes("stride"), parameter("width")
 	threeStrides := build.GP64()
 	build.LEAQ(operand.Mem{Base: stride, Index: stride, Scale: 2}, threeStrides)
 
 	repeat("group", parameter("groups"), func() {
-		totals := v.registers(groupRows * gates)
+		totals := v.registers(groupRows * wide)
 		for i, total := range totals {
-			build.VMOVUPS(v.at(panel, i%gates), total)
+			build.VMOVUPS(v.at(panel, i%wide), total)
 		}
 		weights, column := copyOf(panel), copyOf(first)
 		repeat("column", width, func() {
-			build.ADDQ(operand.U32(gates*v.bytes), weights)
+			build.ADDQ(operand.U32(wide*v.bytes), weights)
 			v.accumulate(totals, weights, []operand.Mem{
 				{Base: column},
 				{Base: column, Index: stride, Scale: 1},
@@ -43,17 +44,17 @@ func (v vectors) multiply() {
 	finish()
 }
 
-// accumulate adds each row's input, times each gate's weights, to the totals.
+// accumulate adds each row's input, times each vector of weights, to the totals.
 func (v vectors) accumulate(totals []reg.VecVirtual, weights reg.Register, inputs []operand.Mem) {
-	byGate := v.registers(gates)
-	for gate, weight := range byGate {
-		build.VMOVUPS(v.at(weights, gate), weight)
+	across := v.registers(len(totals) / len(inputs))
+	for i, weight := range across {
+		build.VMOVUPS(v.at(weights, i), weight)
 	}
 	for row, address := range inputs {
 		input := v.register()
 		build.VBROADCASTSS(address, input)
-		for gate, weight := range byGate {
-			build.VFMADD231PS(weight, input, totals[row*gates+gate])
+		for i, weight := range across {
+			build.VFMADD231PS(weight, input, totals[row*len(across)+i])
 		}
 	}
 }

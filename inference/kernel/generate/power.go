@@ -51,6 +51,13 @@ func (v vectors) powersPlus(x []reg.VecVirtual, addend float32) {
 	})
 }
 
+// finishTanh turns 2^x − 1 into (2^x − 1) / (2^x + 1).
+func (v vectors) finishTanh(power, two reg.VecVirtual) {
+	divisor := v.register()
+	build.VADDPS(two, power, divisor)
+	build.VDIVPS(divisor, power, power)
+}
+
 // fitPower returns the polynomial that equals (2^f − 1) / f at the Chebyshev points of [−½, ½], lowest term first.
 func fitPower() []float64 {
 	powers, values := mat.NewDense(terms, terms, nil), mat.NewVecDense(terms, nil)
