@@ -23,7 +23,7 @@ type Live struct {
 	started  time.Time
 	// usualQuorum judges a day that has no loaded history before it.
 	usualQuorum int
-	// changes counts the rounds that changed what a final reads, and minuteChanges what a preview reads.
+	// changes grows whenever what a final reads may have changed, and minuteChanges for what a preview reads.
 	changes, minuteChanges int
 	previewed              struct {
 		end     int64
@@ -87,8 +87,10 @@ func (l *Live) Receive(now time.Time, round []Batch, thorough bool) {
 			arrived = append(arrived, t)
 		}
 	}
-	for _, t := range dataset.Join(arrived) {
+	for _, t := range dataset.MergeEach(arrived) {
 		l.panel.Apply(t)
+	}
+	for _, t := range arrived {
 		l.noteChange(now, t)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -241,5 +242,19 @@ func TestVerifyNamesTheCauseOfEachDifference(t *testing.T) {
 		if len(got) != 1 || got[0].Same != (want == "") || len(got[0].Causes) != min(1, len(want)) || want != "" && !strings.HasPrefix(got[0].Causes[0], want) {
 			t.Errorf("want %q, got %+v", want, got)
 		}
+	}
+}
+
+func TestADamagedFileFailsOnlyTheFinalsThatReadIt(t *testing.T) {
+	day := days[119]
+	setup := newSetup(t, simulated.Until(day)...)
+	setup.Settings.Signals["long"] = config.NewSignal("fast", "slow")
+	scoreDay(setup, day)
+	files := must.Get(filepath.Glob(filepath.Join(setup.Workspace.Dir(), "datasets", "daily_bars", "*.parquet")))
+	must.Do(os.Truncate(files[0], 100))
+	same := map[string]bool{}
+	must.Do(Verify{Setup: copyOf(t, setup), Checked: func(v Verdict) { same[v.Signal] = v.Same }}.Run(context.Background()))
+	if !maps.Equal(same, map[string]bool{signal: true, "long": false}) {
+		t.Errorf("the same are %v", same)
 	}
 }

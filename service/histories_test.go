@@ -141,7 +141,12 @@ func (h *history) playDay(day market.Date, tables []*dataset.Table) {
 
 func (h *history) produce(records []*dataset.Table, anyPartition bool) {
 	ctx := context.Background()
-	for _, t := range dataset.Join(records) {
+	for _, schema := range dataset.All {
+		parts := slices.DeleteFunc(slices.Clone(records), func(t *dataset.Table) bool { return t.Schema != schema })
+		if len(parts) == 0 {
+			continue
+		}
+		t := dataset.Concat(schema, parts...)
 		topic := h.feed.TopicPrefix + t.Schema.Name
 		partitions := must.Get(h.log.EnsureTopic(ctx, topic, 1+h.random.IntN(5)))
 		for id := range partitions {

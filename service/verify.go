@@ -89,7 +89,10 @@ func (v Verify) checkMonth(ctx context.Context, s *scoring, history *History, fi
 		}
 		var now *run.Run
 		signal, err := s.signal(p.Signal)
-		if err = cmp.Or(err, unreadable); err == nil {
+		if err == nil && unreadable != nil { // this final may not need what failed
+			err = s.expect(history, []engine.Signal{signal}, market.Calendar{p.Date})
+		}
+		if err == nil {
 			now, err = s.Score(engine.AtClose(history.Panel, p.Date), signal)
 		}
 		if ctx.Err() != nil {

@@ -48,26 +48,14 @@ func (c *Column) appendFrom(tables []*Table) {
 	}
 }
 
-// Join returns one table for each dataset among the tables, with its records in the order given.
-func Join(tables []*Table) []*Table {
-	return combineEach(tables, func(schema *Schema, parts ...*Table) *Table {
-		if len(parts) == 1 {
-			return parts[0]
-		}
-		return Concat(schema, parts...)
-	})
-}
-
 // MergeEach returns the Merge of each dataset among the tables.
-func MergeEach(tables []*Table) []*Table { return combineEach(tables, Merge) }
-
-func combineEach(tables []*Table, combine func(*Schema, ...*Table) *Table) (combined []*Table) {
+func MergeEach(tables []*Table) (merged []*Table) {
 	for _, schema := range All {
 		if parts := slices.DeleteFunc(slices.Clone(tables), func(t *Table) bool { return t.Schema != schema }); len(parts) > 0 {
-			combined = append(combined, combine(schema, parts...))
+			merged = append(merged, Merge(schema, parts...))
 		}
 	}
-	return combined
+	return merged
 }
 
 // Merge returns the tables' records sorted by key, one for each key. Of two records with one key the higher
