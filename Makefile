@@ -2,16 +2,16 @@
 
 BIN := bin/dailyalpha
 STACK := go run ./internal/stack/cmd/stack
-GOLANGCI_VERSION := 2.12.2
-GOLANGCI ?= $(or $(shell command -v golangci-lint),go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION))
-# The trainer's environment, with the tools of requirements-dev.txt added.
-PYTHON = $$($(BIN) setup --trainer | sed -n 's/^trainer: //p')
+# Built here, since it cannot check code for a later Go than the one that built it.
+GOLANGCI ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
+DEVENV := go run ./internal/pyenv/cmd/devenv
+PYTHON = $$($(DEVENV))
 VERSION ?= $(shell git describe --tags --always --dirty)
 DIST = dailyalpha-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)$(if $(CUDA),-cuda)
 # The packages that have a test under a build tag.
 tagged = $(sort $(dir $(shell grep -rlE --include='*_test.go' --exclude-dir='.?*' '^//go:build (.* )?$(1)' .)))
 
-.PHONY: build dist install-check setup demo test python lint integration server-tests fitting-tests real-data stack-up stack-down bench cuda-check golangci-version
+.PHONY: build dist install-check setup demo test python lint integration server-tests fitting-tests real-data stack-up stack-down bench cuda-check
 
 build:
 	go build -o $(BIN) ./cmd/dailyalpha
@@ -36,8 +36,8 @@ demo: setup
 test: setup
 	go test ./...
 
-python: build
-	python3 -m pip --python $(PYTHON) install --quiet -r trainer/requirements-dev.txt -r examples/requirements.txt
+python:
+	$(DEVENV)
 
 lint: python
 	$(GOLANGCI) run
@@ -49,10 +49,10 @@ FITTING = ./examples/ ./research/study/ ./research/train/
 INTEGRATION = DAILYALPHA_PYTHON=$(PYTHON) go test -tags integration -p 1 -timeout 20m
 
 # These start servers of their own, or use those of stack-up. One package at a time, as some tests measure seconds.
-server-tests: python
+server-tests: setup python
 	$(INTEGRATION) $(filter-out $(FITTING),$(call tagged,integration))
 
-fitting-tests: python
+fitting-tests: setup python
 	$(INTEGRATION) $(FITTING)
 	$(PYTHON) -m pytest -q
 
@@ -80,8 +80,4 @@ bench: setup
 	go test -tags bench -run '^$$' -bench . -benchtime 1x -timeout 60m ./bench/live
 
 cuda-check:
-	DAILYALPHA_TEST_CUDA=1 go test -count=1 -run CUDA ./inference
-	go run ./bench/inference -provider cuda
-
-golangci-version:
-	@echo $(GOLANGCI_VERSION)
+	DAILYALPHA_TEST_CUDA=1 go test -count=1 -v -run CUDA -bench CUDA -benchtime 300ms ./inference

@@ -60,8 +60,8 @@ func filesIn(settings reflect.Value) (names []*string) {
 	case *TLS:
 		return []*string{&s.CAFile, &s.CertFile, &s.KeyFile}
 	}
-	for i := range settings.NumField() {
-		if field := settings.Field(i); field.Kind() == reflect.Struct {
+	for _, field := range settings.Fields() {
+		if field.Kind() == reflect.Struct {
 			names = append(names, filesIn(field)...)
 		}
 	}

@@ -24,7 +24,7 @@ var simulated = sim.New(sim.Options{Seed: 1, Stocks: 120, Days: 70})
 // newDoctor has one quick model in its one signal, and no Python.
 func newDoctor(t *testing.T, tables ...*dataset.Table) doctor.Doctor {
 	t.Setenv("DAILYALPHA_PYTHON", filepath.Join(t.TempDir(), "absent"))
-	d := doctor.Doctor{Setup: service.Setup{Workspace: store.Open(t.TempDir()), Settings: config.Default()}, Today: simulated.Days[69]}
+	d := doctor.Doctor{Workspace: store.Open(t.TempDir()), Settings: config.Default(), Today: simulated.Days[69]}
 	d.Settings.Inference.Library = inferencetest.Library(t)
 	d.Settings.Signals = map[string]config.Signal{"quick": config.NewSignal("mlp")}
 	d.SetNamed = must.Get(sets.Load(d.Workspace.Dir(), d.Settings.Features)).Named

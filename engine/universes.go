@@ -27,7 +27,7 @@ func (s *Scorer) universesOn(p *panel.Panel, days market.Calendar) []keptUnivers
 		}
 		u, err := features.UniverseOn(p, days[d], s.Universe)
 		if err != nil {
-			universes[d] = keptUniverse{Universe: features.Universe{Date: days[d]}}
+			universes[d] = keptUniverse{Date: days[d]}
 		} else if universes[d] = (keptUniverse{Universe: u}); !slices.ContainsFunc(u.Degraded, lacksListings) {
 			universes[d].source = source
 		}

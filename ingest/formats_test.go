@@ -22,7 +22,7 @@ import (
 
 func zipped(content string) string {
 	var out bytes.Buffer
-	writer := must.Get(gzip.NewWriterLevel(&out, gzip.BestSpeed))
+	writer := must.Get(gzip.NewWriterLevel(&out, gzip.BestCompression))
 	must.Get(writer.Write([]byte(content)))
 	must.Do(writer.Close())
 	return out.String()

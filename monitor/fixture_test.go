@@ -53,7 +53,7 @@ var stocks = []market.Symbol{market.NewSymbol(1, market.SZ), market.NewSymbol(60
 func (s *scene) publish(kind run.Kind, asOf time.Time, changes ...func(*run.Run)) {
 	scores := []float64{0, 1, -1}
 	r := &run.Run{
-		Header:  run.Header{Signal: signal, Date: market.DateOf(asOf), Kind: kind, AsOf: asOf, Coverage: 1},
+		Signal: signal, Date: market.DateOf(asOf), Kind: kind, AsOf: asOf, Coverage: 1,
 		Symbols: stocks, Scores: scores, Ranks: crosssection.Places(scores), Spread: make([]float64, 3),
 		ModelScores: map[string][]float64{"a": scores, "b": scores},
 	}

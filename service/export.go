@@ -110,7 +110,7 @@ func (e *Export) Features(ctx context.Context, set features.Set) error {
 				for row := range column {
 					column[row] = float64(values.Data[row*len(names)+c])
 				}
-				t.Columns = append(t.Columns, &dataset.Column{Field: dataset.Field{Name: name}, Numbers: column})
+				t.Columns = append(t.Columns, &dataset.Column{Name: name, Numbers: column})
 			}
 			return e.Emit(t)
 		})

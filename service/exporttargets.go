@@ -34,7 +34,7 @@ func (e *Export) Targets(ctx context.Context) error {
 		}
 		t := store.TargetsTable(p.Set)
 		t.Columns = append(t.Columns, &dataset.Column{
-			Field: dataset.Field{Name: "replaces", Type: dataset.Text, Nullable: true}, Texts: slices.Repeat([]string{p.Replaces}, t.Len()),
+			Name: "replaces", Type: dataset.Text, Nullable: true, Texts: slices.Repeat([]string{p.Replaces}, t.Len()),
 		})
 		if err := cmp.Or(ctx.Err(), e.Emit(t)); err != nil {
 			return err

@@ -158,8 +158,7 @@ func connectAdvice(err error) string {
 func isMissing(err error) bool { return codeOf(err) == unknownTable || codeOf(err) == unknownDatabase }
 
 func codeOf(err error) int32 {
-	var exception *clickhouse.Exception
-	if errors.As(err, &exception) {
+	if exception, ok := errors.AsType[*clickhouse.Exception](err); ok {
 		return exception.Code
 	}
 	return 0

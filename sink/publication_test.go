@@ -36,12 +36,10 @@ func sample(signal string, date market.Date, kind run.Kind, stocks int, seed uin
 		return values
 	}
 	r := &run.Run{
-		Header: run.Header{
-			Signal: signal, Definition: "5eed", Date: date, Kind: kind, AsOf: date.Close(), Provider: "cpu",
-			Coverage: random.Float64(), Missing: []market.Symbol{market.NewSymbol(1, market.SZ)},
-			Degraded: []run.Degradation{{Reason: run.MissingBars, Detail: `平安银行 has no bar; it's "halted" \ ?`}},
-		},
-		Symbols: make([]market.Symbol, stocks), Ranks: make([]int32, stocks),
+		Signal: signal, Definition: "5eed", Date: date, Kind: kind, AsOf: date.Close(), Provider: "cpu",
+		Coverage: random.Float64(), Missing: []market.Symbol{market.NewSymbol(1, market.SZ)},
+		Degraded: []run.Degradation{{Reason: run.MissingBars, Detail: `平安银行 has no bar; it's "halted" \ ?`}},
+		Symbols:  make([]market.Symbol, stocks), Ranks: make([]int32, stocks),
 		Scores: column(), Spread: column(), Deviation: column(), ModelScores: map[string][]float64{},
 	}
 	for i, place := range random.Perm(stocks) {

@@ -45,10 +45,8 @@ func compaction(w *Workspace) *Tx {
 
 func runScoring(score float64) *run.Run {
 	r := &run.Run{
-		Header: run.Header{
-			Signal: "alpha10", Date: day, Kind: run.Final, AsOf: day.Close(), Coverage: 0.5, Missing: []market.Symbol{bank + 8},
-			Models: []run.Model{{Name: "gru", Version: day - 99, Weight: 1}},
-		},
+		Signal: "alpha10", Date: day, Kind: run.Final, AsOf: day.Close(), Coverage: 0.5, Missing: []market.Symbol{bank + 8},
+		Models:  []run.Model{{Name: "gru", Version: day - 99, Weight: 1}},
 		Symbols: []market.Symbol{bank, bank + 4}, Scores: []float64{score, 0.1}, Ranks: []int32{1, 2}, Spread: []float64{0.2, 0.3},
 		Deviation: []float64{0.4, 0.5}, ModelScores: map[string][]float64{"gru": {score, 0.6}}, Sources: run.Sources{Data: "d"},
 	}

@@ -73,7 +73,7 @@ type Snapshot struct {
 
 // Snapshot reads the manifest. A folder without one is an empty workspace.
 func (w *Workspace) Snapshot() (*Snapshot, error) {
-	s := &Snapshot{workspace: w, Manifest: Manifest{Datasets: map[string][]File{}}}
+	s := &Snapshot{workspace: w, Datasets: map[string][]File{}}
 	path := w.path(manifestName)
 	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {

@@ -14,6 +14,7 @@ var packageName = regexp.MustCompile(`(?m)^[A-Za-z][\w.-]*`)
 
 // listLacking prints those of its arguments that are not installed. Importing them would take many seconds.
 const listLacking = `import sys, importlib.metadata as m
+assert sys.version_info >= tuple(map(int, "` + oldestPython + `".split(".")))
 names = dict.fromkeys(name.removesuffix("-cpu") for name in sys.argv[1:])  # either build will do
 print(*(name for name in names if not [*m.distributions(name=name), *m.distributions(name=name + "-cpu")]), sep=", ")`
 
@@ -26,8 +27,8 @@ func CheckPython(ctx context.Context) (python string, err error) {
 	command.WaitDelay = time.Second
 	output, err := command.Output()
 	if err != nil {
-		return "", fmt.Errorf("%s does not run as Python 3.11 or later (%w); correct or unset %s, and run %q",
-			python, cmp.Or(ctx.Err(), err), pythonVariable, setupCommand)
+		return "", fmt.Errorf("%s does not run as Python %s or later (%w); correct or unset %s, and run %q",
+			python, oldestPython, cmp.Or(ctx.Err(), err), pythonVariable, setupCommand)
 	}
 	if lacking := strings.TrimSpace(string(output)); lacking != "" {
 		return "", fmt.Errorf("%s lacks %s; install them, or unset %s and run %q", python, lacking, pythonVariable, setupCommand)

@@ -16,13 +16,15 @@ import (
 const (
 	pythonVariable = "DAILYALPHA_PYTHON"
 	setupCommand   = "dailyalpha setup --trainer"
+	oldestPython   = "3.14"
 )
 
 //go:embed requirements.txt
 var requirements []byte
 
 var environment = pyenv.Environment{
-	Name: "trainer", Requirements: requirements, Checks: []string{"import lightgbm, onnx, pyarrow", "import torch", "import sklearn, xgboost"},
+	Name: "trainer", Versions: ">=" + oldestPython, Requirements: requirements,
+	Checks: []string{"import lightgbm, onnx, pyarrow", "import torch", "import sklearn, xgboost"},
 }
 
 // Python returns the interpreter to train with: DAILYALPHA_PYTHON if set, else the environment that Setup made.

@@ -65,9 +65,10 @@ func TestResolveKeepsWhatIsGiven(t *testing.T) {
 }
 
 func TestAFailedSetupIsNotTakenForAWholeOne(t *testing.T) {
-	fakePython(t, `case "$2" in
-venv) mkdir "$4/bin" && touch "$4/bin/python" ;;
-pip) echo "the index is unreachable"; exit 1 ;;
+	fakePython(t, `case "$1 $3" in
+"-m install") mkdir "$7/bin" && cp "$0" "$7/bin/uv" ;; # so the script plays uv too
+"venv "*) mkdir "$6/bin" && touch "$6/bin/python" ;;
+*) echo "the index is unreachable"; exit 1 ;;
 esac`)
 	_, err := trainer.Setup(t.Context(), nil)
 	must.Fail(t, err, "the index is unreachable")

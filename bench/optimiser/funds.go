@@ -47,7 +47,7 @@ func newFunds() (funds []*fund) {
 		if turnover < config.NoTurnoverLimit {
 			name += fmt.Sprintf(" %.0f%%", 100*turnover)
 		}
-		funds = append(funds, &fund{Trader: portfolio.Trader{Rebalance: s.Settings.Rebalance}, strategy: s, name: name})
+		funds = append(funds, &fund{Rebalance: s.Settings.Rebalance, strategy: s, name: name})
 	}
 	add("weekly", benchmark.CSI300, 0.2)
 	add("weekly", benchmark.CSI500, 0.4)

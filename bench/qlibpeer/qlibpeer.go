@@ -4,10 +4,12 @@ package qlibpeer
 import (
 	"context"
 	_ "embed"
+	"os"
 	"path/filepath"
 	"strconv"
 
 	"github.com/dailyalpha/dailyalpha/bench/internal/harness"
+	"github.com/dailyalpha/dailyalpha/internal/pyenv"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 )
@@ -23,8 +25,9 @@ type Peer struct {
 
 // Start makes the environment in the user's cache, once for each set of pinned versions.
 func Start(ctx context.Context, scratch string, threads int) (Peer, error) {
-	python, err := harness.InstallPython(ctx, "qlib", requirements)
-	return Peer{Environment: filepath.Dir(filepath.Dir(python.Interpreter)), Dir: scratch, Threads: threads}, err
+	// Qlib has no build for a later Python.
+	python, err := pyenv.Environment{Name: "bench-qlib", Versions: "3.12", Requirements: requirements}.Install(ctx, os.Stderr)
+	return Peer{Environment: filepath.Dir(filepath.Dir(python)), Dir: scratch, Threads: threads}, err
 }
 
 // Export writes tables for the scripts. Bars go as traded, and the scripts make their own adjusted series.

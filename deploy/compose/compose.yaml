@@ -21,7 +21,7 @@ services:
       clickhouse: {condition: service_healthy}
 
   kafka:
-    image: apache/kafka:4.3.1
+    image: apache/kafka:4.4.0
     restart: unless-stopped
     ports: ["127.0.0.1:9092:9092"]
     volumes: [kafka:/var/lib/kafka/data]

@@ -3,6 +3,8 @@
 package formula
 
 import (
+	"slices"
+
 	"github.com/dailyalpha/dailyalpha/features/formula/rolling"
 )
 
@@ -67,8 +69,7 @@ func needsOf(nodes []*node, outputs []Output, throughCrossSections bool) needs {
 	for _, output := range outputs {
 		all.add(output.Formula.node, reach{output.Ago, output.Ago})
 	}
-	for i := len(nodes) - 1; i >= 0; i-- {
-		n := nodes[i]
+	for _, n := range slices.Backward(nodes) {
 		if r, needed := all[n]; needed && (n.across == nil || throughCrossSections) {
 			for _, arg := range n.args {
 				all.add(arg, n.ofArguments(r))

@@ -75,7 +75,7 @@ type trail struct {
 }
 
 func (t *trail) reset() {
-	*t = trail{stretch: stretch{signature: t.signature}, level: algebra.Broadcast(1)}
+	*t = trail{signature: t.signature, level: algebra.Broadcast(1)}
 	t.signature.Reset()
 }
 

@@ -29,7 +29,7 @@ type graph struct {
 }
 
 func newGraph(opset int64) *graph {
-	return &graph{Model: onnx.Model{Opset: opset}, mlOpset: 3, random: rand.New(rand.NewPCG(1, 2))}
+	return &graph{Opset: opset, mlOpset: 3, random: rand.New(rand.NewPCG(1, 2))}
 }
 
 func size(dims []int64) int {

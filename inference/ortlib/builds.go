@@ -8,7 +8,7 @@ import (
 )
 
 // Version is the pinned release of ONNX Runtime.
-const Version = "1.31.1"
+const Version = "1.32.0"
 
 // build is one of Microsoft's wheels. The files in it are hashed rather than the wheel, which differs by Python version.
 type build struct {
@@ -28,18 +28,18 @@ const linuxLibrary = "libonnxruntime.so." + Version
 
 var builds = []build{
 	{"linux-amd64", "onnxruntime", "manylinux_2_28_x86_64", []file{
-		{linuxLibrary, 29352200, "fc44112fbe06d7d689c57e11d3862031f64711007e4ee020f8eed5185fd2c1d3"},
+		{linuxLibrary, 34824680, "6c1585d1bbf45b0712ea4a21b705c5fcb4ba04ff2e30f1fbf81a49faf658638f"},
 	}},
 	{"linux-arm64", "onnxruntime", "manylinux_2_28_aarch64", []file{
-		{linuxLibrary, 25265040, "8aa3b76b28c778a2b1dd660d34161adb1d508c9ccd04ff9dc80e26eca5df8467"},
+		{linuxLibrary, 27165936, "49852228a93995158b2a813d4df487d47a1b76b0eaa894507ef49e91b6d7954a"},
 	}},
 	{"darwin-arm64", "onnxruntime", "macosx_14_0_arm64", []file{
-		{"libonnxruntime." + Version + ".dylib", 33037336, "d586cbe89effc085a09d3341b3cfbd5c322517f9d397aeb20814af21433f2b36"},
+		{"libonnxruntime." + Version + ".dylib", 35272344, "fa585fabbea65b823b9a8f7e27d46aee3989d1be7e36b528203d3a1fd613aae7"},
 	}},
 	{"linux-amd64-cuda", "onnxruntime-gpu", "manylinux_2_28_x86_64", []file{
-		{linuxLibrary, 29421832, "5104254339ecadae808da771bd0b63b240f0dbd466514234905e54372435c303"},
-		{"libonnxruntime_providers_shared.so", 14632, "086ec1d5388f64153d9c63470d126693db9a182c8ce236d3a1119068471b8a0d"},
-		{"libonnxruntime_providers_cuda.so", 284014752, "8387867e857499e045caff5d13ac6a5de29571c801562fa2dde0e45f1f31de52"},
+		{linuxLibrary, 34849256, "61fa9201253ff6365ffc7a32e3f2a7ff1b26eefa39c57f0896b39c41b87f9b10"},
+		{"libonnxruntime_providers_shared.so", 14632, "8ef51f6bf2c621fc129f625b22241fa6f9a5870bc08eaf2fdd279169ec40d09a"},
+		{"libonnxruntime_providers_cuda.so", 281655776, "3f243f06b8309433f28d024f6cfb2bb9af5c78a72c8186f73ae137798a513bf4"},
 	}},
 }
 

@@ -107,7 +107,7 @@ func (b build) isIn(dir string) bool {
 func (b build) download(ctx context.Context, dir string) (string, error) {
 	// Naming a Python version lets any pip fetch the wheel: the library in it does not use Python.
 	output, err := exec.CommandContext(ctx, "python3", "-m", "pip", "download", "--quiet", "--disable-pip-version-check",
-		"--no-deps", "--only-binary=:all:", "--python-version=3.12", "--platform="+b.platform, "--dest", dir,
+		"--no-deps", "--only-binary=:all:", "--python-version=3.14", "--platform="+b.platform, "--dest", dir,
 		b.project+"=="+Version).CombinedOutput()
 	if ctx.Err() != nil {
 		return "", ctx.Err()

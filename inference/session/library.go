@@ -2,21 +2,22 @@
 package session
 
 /*
+#cgo CFLAGS: -std=c23
 #cgo LDFLAGS: -ldl
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 // The layout of OrtApiBase, which is the same in every release.
-typedef struct { void *get_api; const char *(*get_version)(void); } api_base;
+typedef struct { void *get_api; const char *(*get_version)(); } api_base;
 
-// library_version opens a library for good and returns its version, or NULL and the reason.
+// library_version opens a library for good and returns its version, or nullptr and the reason.
 static const char *library_version(const char *path, char *reason, size_t size) {
 	void *library = dlopen(path, RTLD_LAZY);
-	const api_base *(*get_base)(void) = library ? dlsym(library, "OrtGetApiBase") : NULL;
+	const api_base *(*get_base)() = library ? dlsym(library, "OrtGetApiBase") : nullptr;
 	if (get_base) return get_base()->get_version();
 	snprintf(reason, size, "%s", dlerror());
-	return NULL;
+	return nullptr;
 }
 */
 import "C"

@@ -4,9 +4,9 @@ package session
 #include <stdlib.h>
 #ifdef __GLIBC__
 #include <malloc.h>
-static void trim(void) { malloc_trim(0); }
+static void trim() { malloc_trim(0); }
 #else
-static void trim(void) {}
+static void trim() {}
 #endif
 */
 import "C"

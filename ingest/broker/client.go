@@ -65,7 +65,7 @@ func Dial(ctx context.Context, settings config.Kafka) (*Client, error) {
 	answers := make(chan error, len(c.seeds))
 	for _, address := range c.seeds {
 		go func() {
-			response, err := ask[*metadata.Response](ctx, c, address, &metadata.Request{TopicNames: []string{}})
+			response, err := c.ask[*metadata.Response](ctx, address, &metadata.Request{TopicNames: []string{}})
 			if err == nil {
 				c.rememberBrokers(address, response.Brokers)
 			}

@@ -37,19 +37,19 @@ type connection struct {
 }
 
 // ask sends one request to the broker at address.
-func ask[R protocol.Message](ctx context.Context, c *Client, address string, request protocol.Message) (response R, err error) {
+func (c *Client) ask[R protocol.Message](ctx context.Context, address string, request protocol.Message) (response R, err error) {
 	err = c.use(ctx, address, requestTimeout, func(conn *connection) error {
-		response, err = exchange[R](conn, request)
+		response, err = conn.exchange[R](request)
 		return err
 	})
 	return response, err
 }
 
-func exchange[R protocol.Message](conn *connection, request protocol.Message) (response R, err error) {
-	if key := request.ApiKey(); !conn.speaks[key] {
+func (c *connection) exchange[R protocol.Message](request protocol.Message) (response R, err error) {
+	if key := request.ApiKey(); !c.speaks[key] {
 		return response, refusal(int16(kafka.UnsupportedVersion), fmt.Sprintf("%s v%d needs Kafka 2.4 or later", key, versions[key]))
 	}
-	answer, err := conn.wire.RoundTrip(request)
+	answer, err := c.wire.RoundTrip(request)
 	if err != nil {
 		return response, err
 	}
@@ -125,7 +125,7 @@ func (c *Client) connect(ctx context.Context, address string) (*connection, erro
 	conn := &connection{wire: protocol.NewConn(socket, clientID), speaks: map[protocol.ApiKey]bool{protocol.ApiVersions: true}}
 	conn.wire.SetVersions(versions)
 	return conn, conn.within(ctx, func(conn *connection) error {
-		offered, err := exchange[*apiversions.Response](conn, &apiversions.Request{})
+		offered, err := conn.exchange[*apiversions.Response](&apiversions.Request{})
 		if err != nil {
 			return err
 		}

@@ -58,8 +58,7 @@ func refusal(code int16, detail string) error {
 
 // isRetriable is false for what a broker has refused and would refuse again.
 func isRetriable(err error) bool {
-	var code kafka.Error
-	if errors.As(err, &code) {
+	if code, ok := errors.AsType[kafka.Error](err); ok {
 		return code.Temporary() || code == kafka.ReplicaNotAvailable || code == kafka.BrokerNotAvailable
 	}
 	return !errors.Is(err, ErrTooLarge)

@@ -29,7 +29,7 @@ type seat struct {
 
 // join takes part in one rebalance. With an error the seat keeps its old generation, but may have a new member id.
 func (c *Client) join(ctx context.Context, s seat) (seat, error) {
-	found, _, err := askAny[*findcoordinator.Response](ctx, c, &findcoordinator.Request{Key: s.group})
+	found, _, err := c.askAny[*findcoordinator.Response](ctx, &findcoordinator.Request{Key: s.group})
 	if err == nil {
 		err = refusal(found.ErrorCode, "")
 	}
@@ -46,7 +46,7 @@ func (c *Client) join(ctx context.Context, s seat) (seat, error) {
 	if err != nil {
 		return s, err
 	}
-	joined, err := askPatiently[*joingroup.Response](ctx, c, s, &joingroup.Request{
+	joined, err := c.askPatiently[*joingroup.Response](ctx, s, &joingroup.Request{
 		GroupID: s.group, MemberID: s.member, ProtocolType: "consumer",
 		SessionTimeoutMS: int32(sessionTimeout.Milliseconds()), RebalanceTimeoutMS: int32(rebalanceTimeout.Milliseconds()),
 		Protocols: []joingroup.RequestProtocol{{Name: assignor, Metadata: claim}},
@@ -69,7 +69,7 @@ func (c *Client) sync(ctx context.Context, s seat, joined *joingroup.Response) (
 	if err != nil {
 		return s, err
 	}
-	synced, err := askPatiently[*syncgroup.Response](ctx, c, s, &syncgroup.Request{
+	synced, err := c.askPatiently[*syncgroup.Response](ctx, s, &syncgroup.Request{
 		GroupID: s.group, MemberID: s.member, GenerationID: joined.GenerationID, Assignments: assignments,
 	})
 	if err == nil {
@@ -116,9 +116,9 @@ func assign(topic string, members []joingroup.ResponseMember) ([]syncgroup.Reque
 }
 
 // askPatiently is for the requests that a coordinator holds until the other members have sent theirs.
-func askPatiently[R protocol.Message](ctx context.Context, c *Client, s seat, request protocol.Message) (response R, err error) {
+func (c *Client) askPatiently[R protocol.Message](ctx context.Context, s seat, request protocol.Message) (response R, err error) {
 	err = c.use(ctx, s.coordinator, rebalanceTimeout+heartbeatTimeout, func(conn *connection) error {
-		response, err = exchange[R](conn, request)
+		response, err = conn.exchange[R](request)
 		return err
 	})
 	return response, err
@@ -127,7 +127,7 @@ func askPatiently[R protocol.Message](ctx context.Context, c *Client, s seat, re
 func (c *Client) heartbeat(ctx context.Context, s seat) error {
 	ctx, cancel := context.WithTimeout(ctx, heartbeatTimeout)
 	defer cancel()
-	response, err := ask[*heartbeat.Response](ctx, c, s.coordinator, &heartbeat.Request{
+	response, err := c.ask[*heartbeat.Response](ctx, s.coordinator, &heartbeat.Request{
 		GroupID: s.group, MemberID: s.member, GenerationID: s.generation,
 	})
 	if err != nil {
@@ -141,6 +141,6 @@ func (c *Client) leave(ctx context.Context, s seat) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), heartbeatTimeout)
 	defer cancel()
 	if s.member != "" {
-		_, _ = ask[*leavegroup.Response](ctx, c, s.coordinator, &leavegroup.Request{GroupID: s.group, MemberID: s.member})
+		_, _ = c.ask[*leavegroup.Response](ctx, s.coordinator, &leavegroup.Request{GroupID: s.group, MemberID: s.member})
 	}
 }

@@ -44,7 +44,7 @@ func mechanismOf(settings config.SASL) (sasl.Mechanism, error) {
 }
 
 func (c *connection) logIn(ctx context.Context, mechanism sasl.Mechanism) error {
-	offer, err := exchange[*saslhandshake.Response](c, &saslhandshake.Request{Mechanism: mechanism.Name()})
+	offer, err := c.exchange[*saslhandshake.Response](&saslhandshake.Request{Mechanism: mechanism.Name()})
 	if err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func (c *connection) logIn(ctx context.Context, mechanism sasl.Mechanism) error 
 	session, proof, err := mechanism.Start(ctx)
 	for done := false; err == nil && !done; {
 		var challenge *saslauthenticate.Response
-		challenge, err = exchange[*saslauthenticate.Response](c, &saslauthenticate.Request{AuthBytes: proof})
+		challenge, err = c.exchange[*saslauthenticate.Response](&saslauthenticate.Request{AuthBytes: proof})
 		if err != nil {
 			return err
 		}

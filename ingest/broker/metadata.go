@@ -26,7 +26,7 @@ var errNoLeader = refusal(int16(kafka.LeaderNotAvailable), "")
 // leaders asks the cluster where each partition of the topics is led. A topic that does not exist is left out,
 // and not created. A partition without a leader has the address "".
 func (c *Client) leaders(ctx context.Context, topics ...string) (map[string][]string, error) {
-	response, address, err := askAny[*metadata.Response](ctx, c, &metadata.Request{TopicNames: append([]string{}, topics...)})
+	response, address, err := c.askAny[*metadata.Response](ctx, &metadata.Request{TopicNames: append([]string{}, topics...)})
 	if err != nil {
 		return nil, err
 	}
@@ -56,12 +56,12 @@ func (c *Client) leaders(ctx context.Context, topics ...string) (map[string][]st
 }
 
 // askAny tries the brokers in turn, and says which one answered.
-func askAny[R protocol.Message](ctx context.Context, c *Client, request protocol.Message) (response R, address string, err error) {
+func (c *Client) askAny[R protocol.Message](ctx context.Context, request protocol.Message) (response R, address string, err error) {
 	c.mu.Lock()
 	brokers := c.brokers
 	c.mu.Unlock()
 	for _, address = range brokers {
-		if response, err = ask[R](ctx, c, address, request); err == nil {
+		if response, err = c.ask[R](ctx, address, request); err == nil {
 			break
 		}
 		// A broker that hangs must not use up the time of every later request too.

@@ -8,8 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/twmb/franz-go/pkg/kadm"
-
 	"github.com/dailyalpha/dailyalpha/ingest/broker"
 	"github.com/dailyalpha/dailyalpha/internal/must"
 	"github.com/dailyalpha/dailyalpha/internal/stack"
@@ -100,8 +98,8 @@ func TestCompactedRecordsAreSteppedOver(t *testing.T) {
 	c := newCluster(t)
 	topic := c.settings.TopicPrefix + "names"
 	_, err := c.admin.CreateTopic(t.Context(), 1, 1, map[string]*string{
-		"cleanup.policy": kadm.StringPtr("compact"), "segment.ms": kadm.StringPtr("50"),
-		"min.cleanable.dirty.ratio": kadm.StringPtr("0"),
+		"cleanup.policy": new("compact"), "segment.ms": new("50"),
+		"min.cleanable.dirty.ratio": new("0"),
 	}, topic)
 	must.Do(err)
 	peer := c.peer()

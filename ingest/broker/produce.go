@@ -134,7 +134,7 @@ func (c *Client) sendBatch(ctx context.Context, partition Partition, batch []*Re
 	var response *produce.Response
 	// Sending drains a request's records, so each try needs its own.
 	if err := c.use(ctx, leaders[partition.ID], requestTimeout, func(conn *connection) (err error) {
-		response, err = exchange[*produce.Response](conn, produceRequest(partition, batch))
+		response, err = conn.exchange[*produce.Response](produceRequest(partition, batch))
 		return err
 	}); err != nil {
 		return err

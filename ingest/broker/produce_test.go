@@ -7,7 +7,6 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/dailyalpha/dailyalpha/ingest/broker"
@@ -40,7 +39,7 @@ func (c *cluster) readByPeer(topic string, count int) []*kgo.Record {
 // smallTopic makes a topic with Kafka's default limit of about 1 MB.
 func (c *cluster) smallTopic(name string, partitions int) string {
 	c.t.Helper()
-	limit := map[string]*string{"max.message.bytes": kadm.StringPtr("1048588")}
+	limit := map[string]*string{"max.message.bytes": new("1048588")}
 	_, err := c.admin.CreateTopic(c.t.Context(), int32(partitions), -1, limit, c.settings.TopicPrefix+name)
 	must.Do(err)
 	return c.topic(name, partitions)

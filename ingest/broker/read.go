@@ -38,7 +38,7 @@ func (c *Client) read(ctx context.Context, address string, positions []position,
 
 func (c *Client) fetch(ctx context.Context, address string, request *rawFetch, wait time.Duration) (response *fetchResponse, err error) {
 	err = c.use(ctx, address, wait+requestTimeout, func(conn *connection) error {
-		response, err = exchange[*fetchResponse](conn, request)
+		response, err = conn.exchange[*fetchResponse](request)
 		return err
 	})
 	return response, err
@@ -62,7 +62,7 @@ func (c *Client) measureGap(ctx context.Context, address string, p position, ref
 
 // offsetAt returns the offset of one edge of a partition: kafka.FirstOffset or kafka.LastOffset.
 func (c *Client) offsetAt(ctx context.Context, address string, partition Partition, edge int64) (int64, error) {
-	response, err := ask[*listoffsets.Response](ctx, c, address, &listoffsets.Request{
+	response, err := c.ask[*listoffsets.Response](ctx, address, &listoffsets.Request{
 		ReplicaID: none,
 		Topics: []listoffsets.RequestTopic{{Topic: partition.Topic, Partitions: []listoffsets.RequestPartition{{
 			Partition: int32(partition.ID), CurrentLeaderEpoch: none, Timestamp: edge,

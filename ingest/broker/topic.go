@@ -50,7 +50,7 @@ func (c *Client) EnsureTopic(ctx context.Context, topic string, partitions int) 
 }
 
 func (c *Client) createTopic(ctx context.Context, topic string, partitions int) error {
-	cluster, address, err := askAny[*metadata.Response](ctx, c, &metadata.Request{TopicNames: []string{}})
+	cluster, address, err := c.askAny[*metadata.Response](ctx, &metadata.Request{TopicNames: []string{}})
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func (c *Client) createTopic(ctx context.Context, topic string, partitions int) 
 			address = hostPort(broker.Host, broker.Port)
 		}
 	}
-	response, err := ask[*createtopics.Response](ctx, c, address, &createtopics.Request{
+	response, err := c.ask[*createtopics.Response](ctx, address, &createtopics.Request{
 		TimeoutMs: int32(requestTimeout.Milliseconds()),
 		Topics: []createtopics.RequestTopic{{
 			Name: topic, NumPartitions: int32(partitions), ReplicationFactor: defaultReplication,
@@ -101,7 +101,7 @@ func (c *Client) CheckSizeLimit(ctx context.Context, topic string) error {
 }
 
 func (c *Client) sizeLimit(ctx context.Context, topic string) (int, error) {
-	response, _, err := askAny[*describeconfigs.Response](ctx, c, &describeconfigs.Request{
+	response, _, err := c.askAny[*describeconfigs.Response](ctx, &describeconfigs.Request{
 		Resources: []describeconfigs.RequestResource{{
 			ResourceType: int8(kafka.ResourceTypeTopic), ResourceName: topic, ConfigNames: []string{sizeSetting},
 		}},

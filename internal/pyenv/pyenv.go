@@ -29,6 +29,8 @@ var ErrNotInstalled = errors.New("not installed")
 type Environment struct {
 	Name         string
 	Requirements []byte
+	// Versions are the Pythons that will do, such as ">=3.14". If empty, it is the one that .python-version names.
+	Versions string
 	// Options are further arguments of "uv pip install".
 	Options []string
 	// Checks are programs that must run in it, each in a process of its own.
@@ -57,7 +59,8 @@ func (e Environment) Python() (string, error) {
 	return interpreter(dir), nil
 }
 
-// Install makes the environment if need be, and returns its interpreter. It needs only python3 with pip.
+// Install makes the environment if need be, and returns its interpreter. It needs python3 with pip, and one of
+// the Versions on PATH.
 // It is safe to repeat, to interrupt and to run in several processes at once.
 func (e Environment) Install(ctx context.Context, progress io.Writer) (python string, err error) {
 	if python, err = e.Python(); !errors.Is(err, ErrNotInstalled) {
@@ -82,7 +85,6 @@ func (e Environment) Install(ctx context.Context, progress io.Writer) (python st
 
 // build works in place, because a virtual environment cannot be moved.
 func (e Environment) build(ctx context.Context, dir string, progress io.Writer) error {
-	const versionCheck = `import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed")`
 	if err := os.RemoveAll(dir); err != nil {
 		return err
 	}
@@ -93,12 +95,15 @@ func (e Environment) build(ctx context.Context, dir string, progress io.Writer) 
 	if err := os.WriteFile(list, e.Requirements, 0o644); err != nil {
 		return err
 	}
+	uv := filepath.Join(tools, "bin", "uv")
+	venv := []string{uv, "venv", "--quiet", "--allow-existing", "--no-project", "--no-python-downloads", dir}
+	if e.Versions != "" {
+		venv = append(venv, "--python", e.Versions)
+	}
 	steps := [][]string{
-		{"python3", "-c", versionCheck},
-		// Without pip inside, venv works even where the distribution has left ensurepip out.
-		{"python3", "-m", "venv", "--without-pip", dir},
 		{"python3", "-m", "pip", "install", "--quiet", "--no-user", "--target", tools, installer},
-		append([]string{filepath.Join(tools, "bin", "uv"), "pip", "install", "--python", interpreter(dir), "-r", list}, e.Options...),
+		venv,
+		append([]string{uv, "pip", "install", "--python", interpreter(dir), "-r", list}, e.Options...),
 	}
 	for _, check := range e.Checks {
 		steps = append(steps, []string{interpreter(dir), "-c", check})

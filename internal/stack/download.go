@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	kafkaVersion = "4.3.1"
-	copyGoal     = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
+	kafkaVersion = "4.4.0"
+	copyGoal     = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies"
 	kafkaPOM     = `<project>
   <modelVersion>4.0.0</modelVersion>
   <groupId>dailyalpha</groupId><artifactId>stack</artifactId><version>1</version>
@@ -142,7 +142,7 @@ func findTool(name string) (string, error) {
 	path, err := exec.LookPath(name)
 	if err != nil {
 		return "", fmt.Errorf("%s is not on PATH; install %s", name, map[string]string{
-			"java": "Java 17 or later, which runs Kafka (Debian: default-jre-headless)",
+			"java": "Java 25 or later, which runs Kafka",
 			"mvn":  "Maven, which fetches Kafka (Debian: maven)",
 			"npm":  "npm, which fetches ClickHouse (Debian: npm)",
 		}[name])

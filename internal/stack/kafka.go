@@ -87,7 +87,7 @@ func (k *Kafka) startBroker(id int) error {
 			format = append(format, "--add-scram", fmt.Sprintf("%s=[name=%s,password=%s]", mechanism, User, Password))
 		}
 		if err := runTool(node.dir, "java", slices.Concat(flags, format)...); err != nil {
-			return fmt.Errorf("formatting its storage, which needs Java 17 or later: %w", err)
+			return fmt.Errorf("formatting its storage, which needs Java 25 or later: %w", err)
 		}
 	}
 	command := exec.Command(java, slices.Concat(flags, []string{"kafka.Kafka", node.file("server.properties")})...)

@@ -51,7 +51,7 @@ func TestMissingToolIsNamedAndLeavesNothingInTheCache(t *testing.T) {
 	}
 	k, err := planKafka(t.TempDir(), KafkaOptions{})
 	must(t, err)
-	if err := k.start(); err == nil || !strings.Contains(err.Error(), "install Java 17") {
+	if err := k.start(); err == nil || !strings.Contains(err.Error(), "install Java 25") {
 		t.Fatalf("got %v", err)
 	}
 }

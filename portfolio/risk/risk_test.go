@@ -146,7 +146,7 @@ func TestRiskSurvivesANewIndustrySchemeAndUnknownStocks(t *testing.T) {
 func TestSuppliedExposuresHoldFromTheirOwnDay(t *testing.T) {
 	day := simulated.Days[70]
 	p, supplied := until(day), dataset.NewTable(dataset.Exposures)
-	leverage := &dataset.Column{Field: dataset.Field{Name: "leverage", Optional: true, Nullable: true}}
+	leverage := &dataset.Column{Name: "leverage", Optional: true, Nullable: true}
 	for i, symbol := range p.Bars(day).Symbols {
 		supplied.Append(day, symbol)
 		leverage.Numbers = append(leverage.Numbers, float64(i))

@@ -74,7 +74,7 @@ func (a *account) decide(e evening) error {
 	for _, text := range decision.Caveats {
 		a.caveats.add(text, e.Date)
 	}
-	r := Rebalance{TradeDate: decision.TradeDate, Notes: portfolio.Notes{TrackingError: decision.TrackingError, Relaxed: decision.Relaxed}}
+	r := Rebalance{TradeDate: decision.TradeDate, TrackingError: decision.TrackingError, Relaxed: decision.Relaxed}
 	for _, target := range decision.Targets {
 		if target.Flag != "" {
 			r.Flagged++

@@ -18,7 +18,7 @@ type ledger struct {
 }
 
 func newLedger(rules config.Portfolio) *ledger {
-	return &ledger{Account: portfolio.Account{Cash: market.ToFen(rules.Capital)}, rules: rules, idle: map[market.Symbol]int{}}
+	return &ledger{Cash: market.ToFen(rules.Capital), rules: rules, idle: map[market.Symbol]int{}}
 }
 
 // advance goes from one close to the next, trading towards the targets, and returns the day's entries.

@@ -153,7 +153,7 @@ func TestEveryRowIsUsedOrHasAReason(t *testing.T) {
 	if r.Rows.Given != given || r.Rows.Used+r.Rows.LeftOut.Rows() != given || !near(r.Stocks*float64(r.Days), float64(r.Rows.Used)) {
 		t.Errorf("of %d rows: %+v", given, r.Rows)
 	}
-	for _, reason := range strings.Fields("bad_symbol no_bars equal_scores too_few_stocks not_a_share not_traded st newly_listed suspended_next_day label_not_known") {
+	for reason := range strings.FieldsSeq("bad_symbol no_bars equal_scores too_few_stocks not_a_share not_traded st newly_listed suspended_next_day label_not_known") {
 		if !slices.ContainsFunc(r.Rows.LeftOut, func(c scores.Count) bool { return c.Reason == reason }) {
 			t.Errorf("no row is %s: %s", reason, r.Rows.LeftOut)
 		}

@@ -92,7 +92,7 @@ func TestStoredFinalsAreReadOnlyAsTheyAreAskedFor(t *testing.T) {
 	tx := loader.Workspace.Begin()
 	for d, date := range m.Days {
 		r := &run.Run{
-			Header:  run.Header{Signal: config.DefaultSignal, Date: date, Kind: run.Final, Models: []run.Model{{Name: "gru", Starter: d < 4}}},
+			Signal: config.DefaultSignal, Date: date, Kind: run.Final, Models: []run.Model{{Name: "gru", Starter: d < 4}},
 			Symbols: []market.Symbol{market.NewSymbol(1, market.SZ)}, Scores: []float64{float64(d)}, Ranks: []int32{1}, Spread: []float64{0},
 			ModelScores: map[string][]float64{"gru": {-float64(d)}},
 		}

@@ -46,7 +46,7 @@ func (w *walk) features() (all []*feature) {
 				if isWindow {
 					name = strings.TrimSuffix(names[len(names)-channels+column], "_0")
 				}
-				all = append(all, &feature{Importance: Importance{Feature: name, Set: input.Name}, width: len(names)})
+				all = append(all, &feature{Feature: name, Set: input.Name, width: len(names)})
 			}
 			f := all[first+column%(len(all)-first)]
 			f.columns = append(f.columns, column)

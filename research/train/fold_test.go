@@ -5,7 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/dailyalpha/dailyalpha/config"
 	"github.com/dailyalpha/dailyalpha/features/label"
 	"github.com/dailyalpha/dailyalpha/internal/must"
 	"github.com/dailyalpha/dailyalpha/market"
@@ -23,7 +22,7 @@ var tenYears = func() Timeline {
 }()
 
 func recipe(of label.Label, years, validationDays int) *Recipe {
-	return &Recipe{Name: "m", Label: of, Model: config.Model{Seeds: 3, Every: 5, Years: years, ValidationDays: validationDays}}
+	return &Recipe{Name: "m", Label: of, Seeds: 3, Every: 5, Years: years, ValidationDays: validationDays}
 }
 
 func knownOn(of label.Label, day market.Date) market.Date {

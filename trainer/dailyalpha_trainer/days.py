@@ -22,7 +22,7 @@ class Day:
         """Return a copy of each input: [stocks, ...shape], or [1, ...shape] if it serves the whole day."""
         return [array.copy() if each.per_day else array[self.rows] for each, array in self.mapped]
 
-    def sample(self, random: np.random.Generator, stocks: int) -> "Day":
+    def sample(self, random: np.random.Generator, stocks: int) -> Day:
         """Return at most so many of the stocks, or all of them for 0."""
         if not 0 < stocks < len(self.rows):
             return self

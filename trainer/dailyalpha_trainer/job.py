@@ -58,7 +58,7 @@ class Job:
     validation: list[DayFiles]
 
     @staticmethod
-    def parse(raw: dict[str, Any]) -> "Job":
+    def parse(raw: dict[str, Any]) -> Job:
         return Job(
             kind=raw["kind"],
             seed=raw["seed"],

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 import numpy as np
 import onnx
@@ -14,11 +13,9 @@ from .job import JobError
 # When a value goes left: TreeEnsemble's BRANCH_LEQ and BRANCH_LT.
 AT_MOST, BELOW = 0, 1
 
-Node = TypeVar("Node")
-
 
 @dataclass(frozen=True)
-class Split(Generic[Node]):
+class Split[Node]:
     column: int
     threshold: np.float32
     left: Node
@@ -34,7 +31,9 @@ def rounded_down(threshold: float) -> np.float32:
     return np.nextafter(nearest, np.float32(-np.inf)) if float(nearest) > threshold else nearest
 
 
-def tree_ensemble(roots: Iterable[Node], read: Callable[[Node], Split[Node] | float], mode: int) -> onnx.NodeProto:
+def tree_ensemble[Node](
+    roots: Iterable[Node], read: Callable[[Node], Split[Node] | float], mode: int
+) -> onnx.NodeProto:
     """Return the body for flat_graph. read gives a library's node as a split, or as a leaf's value."""
     # A child is whether it is a leaf, and its index among the leaves or the splits.
     splits: list[Split[tuple[bool, int]]] = []
