@@ -24,7 +24,7 @@ class Descent:
 
     def run(self, days: Sequence[Day]) -> float:
         """Take a step on each day, in a random order, and return the mean loss of the last turn."""
-        order = self._random.permutation(len(days))
+        order = self._random.permutation(len(days)).tolist()
         return float(np.mean([self._take(days[i].sample(self._random, self._job.count("stocks"))) for i in order]))
 
     def _take(self, day: Day) -> float:

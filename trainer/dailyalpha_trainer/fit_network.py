@@ -94,7 +94,7 @@ def _fine_tune(job: Job, network: Regimes, days: Sequence[Day]) -> None:
     network.eval()
     for turn, weight in zip(turns, weights.T, strict=True):
         if weight.sum() >= 1:  # a regime that the history hardly has keeps the base model
-            drawn = random.choice(len(days), steps, p=weight / weight.sum())
+            drawn = random.choice(len(days), steps, p=weight / weight.sum()).tolist()
             Descent(job, [turn], steps, _FINE_TUNING_RATE * job.params["rate"]).run([days[i] for i in drawn])
 
 

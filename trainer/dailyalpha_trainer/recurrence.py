@@ -71,5 +71,5 @@ def states_of(gru: nn.GRU, inputs: Tensor) -> Tensor:
     for layer, parameters in enumerate(gru.all_weights):
         if layer:
             states = nn.functional.dropout(states, gru.dropout, gru.training)
-        states = _Layer.apply(states, *parameters)  # type: ignore[no-untyped-call]
+        states = _Layer.apply(states, *parameters)
     return states
