@@ -77,6 +77,7 @@ func TestEachBadSettingIsNamed(t *testing.T) {
 		"inference: {threads: 2.5}":                                      "inference.threads must be a whole number",
 		"live: {quiet: 5}":                                               "live.quiet must be a length of time",
 		"sinks: [kafka]\nsinks: [clickhouse]":                            "line 2: sinks is set twice",
+		"sinks: [kafka]\n---\n---\nlive: {quiet: 1s}":                    "line 3: what comes after a --- line",
 		"sinks: [kafka]\n---\nlive: {quiet: 1s}":                         "after a --- line",
 		"targets: {accounts: {fund: {signal: other, strategy: top5}}}":   `targets.accounts.fund.signal has "other"`,
 		"targets: {accounts: {fund: {signal: alpha10, strategy: best}}}": `targets.accounts.fund.strategy has "best"`,

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -10,8 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-
-	"go.yaml.in/yaml/v3"
 )
 
 // FileName is the settings file in a workspace.
@@ -70,25 +67,15 @@ func filesIn(settings reflect.Value) (names []*string) {
 
 // Parse returns the defaults, changed by the text of a settings file.
 func Parse(text []byte) (Settings, error) {
-	if len(text) > maxFileBytes {
-		return Settings{}, fmt.Errorf("the file is larger than the limit of %d bytes", maxFileBytes)
-	}
-	s := Default()
-	var document yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-		return s, nil
-	} else if err != nil {
-		return Settings{}, fmt.Errorf("%w; it must be YAML in UTF-8, indented with spaces", err)
-	}
-	var second yaml.Node
-	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || !isNull(second.Content[0])) {
-		return Settings{}, errors.New("settings after a --- line would not be read; remove that line")
-	}
-	if err := CheckExpansion(document.Content[0], maxFileBytes); err != nil {
+	root, err := ReadDocument(text, maxFileBytes)
+	if err != nil {
 		return Settings{}, err
 	}
-	if err := overlay(&s, document.Content[0]); err != nil {
+	s := Default()
+	if root == nil {
+		return s, nil
+	}
+	if err := overlay(&s, root); err != nil {
 		return Settings{}, err
 	}
 	maps.DeleteFunc(s.Signals, func(_ string, signal Signal) bool { return !signal.Enabled })

@@ -1,10 +1,7 @@
 package setfile
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,32 +24,14 @@ type entry struct{ key, value *yaml.Node }
 
 // open returns no root for a file that holds nothing.
 func open(path string, text []byte) (*file, *yaml.Node, error) {
-	if len(text) > MaxBytes {
-		return nil, nil, fmt.Errorf("%s is larger than the limit of %d bytes", path, MaxBytes)
-	}
-	text, _, err := transform.Bytes(textunicode.BOMOverride(transform.Nop), text)
+	root, err := config.ReadDocument(text, MaxBytes)
 	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if text, _, err = transform.Bytes(textunicode.BOMOverride(transform.Nop), text); err != nil {
 		return nil, nil, fmt.Errorf("%s: %w; save it as UTF-8", path, err)
 	}
-	f := &file{path: path, lines: strings.Split(string(text), "\n")}
-	var root *yaml.Node
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
-		var document yaml.Node
-		switch err := decoder.Decode(&document); {
-		case errors.Is(err, io.EOF):
-			return f, root, nil
-		case err != nil:
-			return nil, nil, fmt.Errorf("%s: %w; it must be YAML in UTF-8, indented with spaces", path, err)
-		case isEmpty(document.Content[0]):
-		case root != nil:
-			return nil, nil, f.refuse(document.Content[0], "sets after a --- line would not be read; remove that line")
-		default:
-			root = document.Content[0]
-			if err := config.CheckExpansion(root, MaxBytes); err != nil {
-				return nil, nil, fmt.Errorf("%s: %w", path, err)
-			}
-		}
-	}
+	return &file{path: path, lines: strings.Split(string(text), "\n")}, root, nil
 }
 
 func isEmpty(node *yaml.Node) bool { return node == nil || node.Tag == "!!null" }

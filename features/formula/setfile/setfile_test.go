@@ -50,7 +50,7 @@ var faults = map[string][2]string{
 	sound + "    min_days: 2\n":                                       {"5:15:", "from 1 to 1"},
 	sound + "    windows: [" + strings.Repeat("1,", 17) + "]\n":       {"5:47:", "limit of 16"},
 	start + "      a: Mean($close, 2500)\n    days: 500\n":            {"2:3:", "2999 days"},
-	sound + "---\n" + sound:                                           {"6:1:", "---"},
+	sound + "---\n" + sound:                                           {" line 5:", "---"},
 	head:                                                              {"2:3:", "no features"},
 	strings.Replace(sound, "mine", "taken", 1):                        {"2:3:", "built-in"},
 	strings.Replace(sound, "mine", "../x", 1):                         {"2:3:", "cannot name a set"},
