@@ -37,7 +37,7 @@ class Float64Provider(FeatureProvider):  # type: ignore[misc]
 def gaps_between(own: NDArray[np.float32], theirs: NDArray[np.float32]) -> NDArray[np.float32]:
     """Return 0 where both are missing, and infinity where only one is."""
     gaps = np.nan_to_num(np.abs(own - theirs) / np.maximum(1, np.abs(theirs)), nan=np.inf)
-    return np.where(np.isnan(own) & ~np.isfinite(theirs), 0, gaps).astype(np.float32)
+    return np.asarray(np.where(np.isnan(own) & ~np.isfinite(theirs), 0, gaps), np.float32)
 
 
 def compare(path: Path, names: list[str], formulas: list[str], table: Any) -> dict[str, Any]:
