@@ -124,7 +124,7 @@ func rewrite(t *testing.T, dir string, manifest bundle.Manifest) *bundle.Bundle 
 	return b
 }
 
-func newRuntime(t *testing.T, threads int) *inference.Runtime {
+func newRuntime(t testing.TB, threads int) *inference.Runtime {
 	t.Helper()
 	rt, err := inference.NewRuntime(inference.Options{Library: inferencetest.Library(t), Threads: threads})
 	must.Do(err)

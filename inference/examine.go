@@ -64,7 +64,7 @@ func (m *Model) stocksInteract(program *native.Program, whole bundle.Probe) bool
 	day, n := batch{whole.Inputs, whole.Stocks}, whole.Stocks
 	_, deviation := crosssection.MeanDeviation(whole.Score)
 	others := []tile{{day, 0, 1, 1}, {day, n - 1, 1, 1}, {day, 1, n - 1, n - 1}}
-	return slices.ContainsFunc(append(others, m.tiles(day)...), func(t tile) bool {
+	return slices.ContainsFunc(append(others, m.tiles(program, day)...), func(t tile) bool {
 		gap, err := m.probeGap(program, whole, t)
 		return err != nil || gap > ProbeLimit*min(1, deviation)
 	})

@@ -53,15 +53,18 @@ func (m *Model) open(graph []byte) (*native.Program, error) {
 	for _, input := range m.bundle.Inputs {
 		inputs = append(inputs, input.Name)
 	}
-	divide := native.Split
-	if m.runtime.provider == CUDA {
-		divide = native.Whole // cuDNN runs GRU nodes well as they are
-	}
-	plan, err := divide(graph, inputs, m.outputNames())
+	plan, err := native.Split(graph, inputs, m.outputNames())
 	if err != nil {
 		return nil, err
 	}
-	return plan.Open(m.runtime.sessionOptions())
+	// CUDA has no operator for trees. It has for GRUs, so every other graph goes to it whole.
+	options := m.runtime.sessionOptions()
+	if options.CUDA = options.CUDA && !plan.HasTrees; options.CUDA {
+		if plan, err = native.Whole(graph, inputs, m.outputNames()); err != nil {
+			return nil, err
+		}
+	}
+	return plan.Open(options)
 }
 
 // outputNames returns the score, then the deviation if there is one.

@@ -38,7 +38,7 @@ func (m *Model) predict(day batch) (p Prediction, err error) {
 		}
 	}
 	// A seed's tiles go together, so that its weights stay in the cache.
-	tiles := m.tiles(day)
+	tiles := m.tiles(m.programs[0], day)
 	return p, m.runtime.workers.each(len(m.programs)*len(tiles), func(task int) error {
 		seed, t := task/len(tiles), tiles[task%len(tiles)]
 		if seed == 0 {

@@ -34,11 +34,11 @@ func (m *Model) checkProbes(program *native.Program, probes []bundle.Probe) erro
 	}
 	largest := slices.MaxFunc(probes, func(a, b bundle.Probe) int { return cmp.Compare(a.Stocks, b.Stocks) })
 	stocks := batch{largest.Inputs, largest.Stocks}
-	half := largest.Stocks / 2
+	half, padded := largest.Stocks/2, tileSize(program.OnGPU)
 	// The first half stands alone. The second moves to the top of a padded tile, the shape that scoring uses.
 	for _, t := range []tile{
 		{stocks, 0, half, half},
-		{stocks, half, min(largest.Stocks-half, m.runtime.tile), m.runtime.tile},
+		{stocks, half, min(largest.Stocks-half, padded), padded},
 	} {
 		gap, err := m.probeGap(program, largest, t)
 		if err != nil {

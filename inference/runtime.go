@@ -23,12 +23,6 @@ const (
 	CUDA = "cuda"
 )
 
-// Stocks in a tile. A CPU's keeps a GRU's states in the cache; a GPU's spreads the cost of starting kernels.
-const (
-	cpuTile  = 64
-	cudaTile = 2048
-)
-
 // Options chooses where models run.
 type Options struct {
 	Provider string // CPU, the default, or CUDA
@@ -42,14 +36,13 @@ type Runtime struct {
 	provider string
 	device   int
 	version  string
-	tile     int
 	workers  workers
 }
 
 // NewRuntime loads ONNX Runtime. A process may have many runtimes, but all with one library.
 // If CUDA is asked for and does not work, that is an error: nothing falls back to the CPU.
 func NewRuntime(o Options) (*Runtime, error) {
-	rt := &Runtime{provider: cmp.Or(o.Provider, CPU), device: o.Device, tile: cpuTile}
+	rt := &Runtime{provider: cmp.Or(o.Provider, CPU), device: o.Device}
 	if rt.provider != CPU && rt.provider != CUDA {
 		return nil, fmt.Errorf("unknown provider %q; choose %s or %s", o.Provider, CPU, CUDA)
 	}
@@ -65,7 +58,6 @@ func NewRuntime(o Options) (*Runtime, error) {
 		return nil, err
 	}
 	if rt.provider == CUDA {
-		rt.tile = cudaTile
 		if err := rt.tryDevice(); err != nil {
 			return nil, fmt.Errorf(`CUDA device %d is not usable: %w; it needs "dailyalpha setup --cuda", an NVIDIA driver, `+
 				"CUDA 13 and cuDNN 9, or else set the provider to cpu", o.Device, err)
@@ -84,11 +76,11 @@ func (rt *Runtime) Fingerprint() string {
 		provider = fmt.Sprintf("%s:%d", CUDA, rt.device)
 	}
 	kernels := 0
-	if rt.provider == CPU && kernel.Available() {
+	if kernel.Available() {
 		kernels = native.Version
 	}
 	return fmt.Sprintf("%s onnxruntime-%s %s/%s-%s tile-%d kernels-%d",
-		provider, rt.version, runtime.GOOS, runtime.GOARCH, vectorLevel(), rt.tile, kernels)
+		provider, rt.version, runtime.GOOS, runtime.GOARCH, vectorLevel(), tileSize(rt.provider == CUDA), kernels)
 }
 
 func (rt *Runtime) sessionOptions() session.Options {

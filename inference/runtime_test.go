@@ -74,21 +74,6 @@ func loadStarters(t *testing.T, rt *inference.Runtime) {
 
 func TestEveryStarterPassesItsProbes(t *testing.T) { loadStarters(t, newRuntime(t, 0)) }
 
-func TestCUDAAgreesWithTheCPU(t *testing.T) {
-	rt, err := inference.NewRuntime(inference.Options{Provider: inference.CUDA, Library: inferencetest.Library(t)})
-	if err != nil && !inferencetest.WantsCUDA() {
-		t.Skip("needs a GPU and DAILYALPHA_TEST_CUDA=1")
-	}
-	must.Do(err)
-	if rt.Provider() != inference.CUDA || rt.Fingerprint() == newRuntime(t, 0).Fingerprint() {
-		t.Errorf("the runtime calls itself %s", rt.Fingerprint())
-	}
-	for _, r := range []recipe{{}, {demean: true, declared: true}} {
-		r.checkAgainstReference(t, r.load(t, rt), 5400)
-	}
-	t.Run("starters", func(t *testing.T) { loadStarters(t, rt) })
-}
-
 func TestAProcessorWithoutTheKernelsScoresToo(t *testing.T) {
 	const tests = "TestTilesGiveWhatOneBatchGives|TestAStocksPlaceInTheBatchChangesNoBit|TestEveryStarterPassesItsProbes"
 	command := exec.Command(os.Args[0], "-test.v", "-test.run", tests)

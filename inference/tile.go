@@ -24,8 +24,16 @@ type tile struct {
 // whole returns the batch as one tile without padding.
 func (b batch) whole() tile { return tile{b, 0, b.stocks, b.stocks} }
 
-func (m *Model) tiles(b batch) []tile {
-	size := m.runtime.tile
+// tileSize returns the stocks in a tile. A CPU's keeps a GRU's states in the cache; a GPU's spreads the cost of starting kernels.
+func tileSize(onGPU bool) int {
+	if onGPU {
+		return 2048
+	}
+	return 64
+}
+
+func (m *Model) tiles(program *native.Program, b batch) []tile {
+	size := tileSize(program.OnGPU)
 	if m.bundle.StocksInteract {
 		size = b.stocks
 	}

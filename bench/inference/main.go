@@ -31,7 +31,7 @@ var (
 
 type bench struct {
 	threads, rounds   int
-	provider, dir     string
+	dir               string
 	runtime           *inference.Runtime
 	trainer, openVINO *peerProcess
 }
@@ -40,7 +40,6 @@ func main() {
 	var b bench
 	flag.IntVar(&b.threads, "threads", runtime.GOMAXPROCS(0), "threads for the engine and for each peer")
 	flag.IntVar(&b.rounds, "rounds", 15, "timed runs of each, and a third as many on larger markets; the median is reported")
-	flag.StringVar(&b.provider, "provider", inference.CPU, "the engine's, cpu or cuda; the peers stay on the CPU")
 	flag.Func("stocks", "time only this many stocks", func(text string) error {
 		stocks, err := strconv.ParseUint(text, 10, 20)
 		sizes = []int{max(1, int(stocks))}
@@ -54,11 +53,11 @@ func (b *bench) run(ctx context.Context, scratch string) (err error) {
 		return errors.New("-threads and -rounds must be at least 1")
 	}
 	if os.Getenv(ortlib.Variable) == "" {
-		if _, err := ortlib.Install(ctx, b.provider == inference.CUDA, os.Stderr); err != nil {
+		if _, err := ortlib.Install(ctx, false, os.Stderr); err != nil {
 			return err
 		}
 	}
-	if b.runtime, err = inference.NewRuntime(inference.Options{Provider: b.provider, Threads: b.threads}); err != nil {
+	if b.runtime, err = inference.NewRuntime(inference.Options{Threads: b.threads}); err != nil {
 		return err
 	}
 	ctx, endPeers := context.WithCancel(ctx)

@@ -24,6 +24,8 @@ const (
 type Plan struct {
 	inputs []string
 	stages []stage
+	// HasTrees says that a kernel runs trees.
+	HasTrees bool
 }
 
 // stage computes named values from others, by a kernel or else by a graph.
@@ -39,7 +41,7 @@ type kernelFunc func(inputs []session.Tensor, buffer []float32) (session.Tensor,
 // Whole leaves all of a graph to ONNX Runtime.
 func Whole(encoded []byte, inputs, outputs []string) (Plan, error) {
 	_, err := onnx.Parse(encoded)
-	return Plan{inputs, []stage{{reads: inputs, writes: outputs, graph: encoded}}}, err
+	return Plan{inputs: inputs, stages: []stage{{reads: inputs, writes: outputs, graph: encoded}}}, err
 }
 
 // Split gives the kernels every node that they can take, unless cutting the graph there would cost more than it gains.

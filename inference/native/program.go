@@ -13,13 +13,14 @@ import (
 // Program is a plan that is ready to run. It holds memory outside Go's heap until it is closed.
 type Program struct {
 	Plan
+	OnGPU    bool
 	sessions []*session.Session // by stage; nil for a kernel
 	buffers  sync.Pool          // of one buffer a stage
 }
 
 // Open makes a session for each stage that needs one.
 func (p Plan) Open(options session.Options) (_ *Program, err error) {
-	program := &Program{Plan: p, sessions: make([]*session.Session, len(p.stages))}
+	program := &Program{Plan: p, OnGPU: options.CUDA, sessions: make([]*session.Session, len(p.stages))}
 	program.buffers.New = func() any { return new(make([][]float32, len(program.sessions))) }
 	for i, each := range p.stages {
 		if each.kernel != nil {

@@ -40,6 +40,7 @@ func (s *splitter) replaceTrees(node onnx.Node) bool {
 		return false
 	}
 	s.define(node.Output(0), "Identity", []string{s.addKernel(runTrees(forest, trees.base), columns.inputs, onnx.Open, 1)})
+	s.plan.HasTrees = true
 	return true
 }
 

@@ -9,16 +9,19 @@ package session
 #include <stdlib.h>
 
 // The layout of OrtApiBase, which is the same in every release.
-typedef struct { void *get_api; const char *(*get_version)(); } api_base;
+typedef struct { const void *(*get_api)(unsigned version); const char *(*get_version)(); } api_base;
 
-// library_version opens a library for good and returns its version, or nullptr and the reason.
-static const char *library_version(const char *path, char *reason, size_t size) {
+// open_library opens a library for good and returns its interfaces, or nullptr and the reason.
+static const api_base *open_library(const char *path, char *reason, size_t size) {
 	void *library = dlopen(path, RTLD_LAZY);
 	const api_base *(*get_base)() = library ? dlsym(library, "OrtGetApiBase") : nullptr;
-	if (get_base) return get_base()->get_version();
+	if (get_base) return get_base();
 	snprintf(reason, size, "%s", dlerror());
 	return nullptr;
 }
+
+static const char *version_of(const api_base *base) { return base->get_version(); }
+static const void *api_of(const api_base *base, unsigned version) { return base->get_api(version); }
 */
 import "C"
 
@@ -40,6 +43,7 @@ var loaded struct {
 	sync.Mutex
 	path, version string
 	file          os.FileInfo
+	api           unsafe.Pointer // its OrtApi
 }
 
 // LoadLibrary loads ONNX Runtime, with its logging and telemetry off, and returns its version.
@@ -69,14 +73,16 @@ func initialise(path string) (string, error) {
 		return "", err
 	}
 	// Asked for an interface it lacks, an old library prints to stderr and gives no reason, so ask its version first.
-	version, err := libraryVersion(path)
+	base, err := openLibrary(path)
 	if err != nil {
 		return "", err
 	}
+	version := C.GoString(C.version_of(base))
 	var major, minor int
 	if _, err := fmt.Sscanf(version, "%d.%d", &major, &minor); err != nil || major == 1 && minor < oldestMinor {
 		return "", fmt.Errorf("its version is %s, but 1.%d or later is needed", version, oldestMinor)
 	}
+	loaded.api = C.api_of(base, oldestMinor)
 	ort.SetSharedLibraryPath(path)
 	if err := ort.InitializeEnvironment(ort.WithLogLevelFatal()); err != nil {
 		return "", tidy(err)
@@ -84,13 +90,13 @@ func initialise(path string) (string, error) {
 	return version, ort.DisableTelemetry()
 }
 
-func libraryVersion(path string) (string, error) {
+func openLibrary(path string) (*C.api_base, error) {
 	name := C.CString(path)
 	defer C.free(unsafe.Pointer(name))
 	var reason [512]C.char
-	version := C.library_version(name, &reason[0], C.size_t(len(reason)))
-	if version == nil {
-		return "", errors.New(C.GoString(&reason[0]))
+	base := C.open_library(name, &reason[0], C.size_t(len(reason)))
+	if base == nil {
+		return nil, errors.New(C.GoString(&reason[0]))
 	}
-	return C.GoString(version), nil
+	return base, nil
 }

@@ -46,7 +46,7 @@ func Open(graph []byte, inputs, outputs []string, o Options) (s *Session, err er
 }
 
 func configure(options *ort.SessionOptions, o Options) error {
-	err := errors.Join(options.SetIntraOpNumThreads(o.Threads), options.SetLogSeverityLevel(ort.LoggingLevelFatal))
+	err := errors.Join(options.SetIntraOpNumThreads(o.Threads), options.SetLogSeverityLevel(ort.LoggingLevelFatal), keepOrderOfSums(options))
 	if err != nil || !o.CUDA {
 		return err
 	}
