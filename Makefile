@@ -57,8 +57,8 @@ fitting-tests: setup python
 	$(PYTHON) -m pytest -q
 
 # Skips, and says so, unless real market data lies in ../shared/data.
-real-data: setup
-	go test -tags integration,realdata -p 1 -timeout 60m -count 1 -v -run Real $(call tagged,realdata)
+real-data: setup python
+	DAILYALPHA_PYTHON=$(PYTHON) go test -tags integration,realdata -p 1 -timeout 60m -count 1 -v -run Real $(call tagged,realdata)
 
 stack-up:
 	$(STACK) up

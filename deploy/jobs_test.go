@@ -4,7 +4,6 @@ package deploy
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,7 +19,6 @@ import (
 	"github.com/dailyalpha/dailyalpha/internal/sim"
 	"github.com/dailyalpha/dailyalpha/internal/stack"
 	"github.com/dailyalpha/dailyalpha/market"
-	"github.com/dailyalpha/dailyalpha/trainer"
 )
 
 // cluster runs a release's jobs as local processes, with a folder for each volume.
@@ -90,7 +88,6 @@ func TestABackfillByYearSendsEachDayOnceAndAsAnEngineScoresIt(t *testing.T) {
 }
 
 func TestEveryFoldsBundleReachesBothEngines(t *testing.T) {
-	must.Get(trainer.Setup(t.Context(), io.Discard))
 	c := newCluster(t, "train.from=2021-12-20,train.to=2022-01-07,train.models={gbdt}",
 		"settings.train.seeds=1,settings.train.validation_days=10,settings.train.every=2,settings.train.models.gbdt.params.trees=5")
 	c.run("Job", "-copy")

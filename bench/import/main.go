@@ -64,7 +64,7 @@ func run(ctx context.Context, dir string, stocks int) error {
 	}
 	python := peer.Interpreter
 	binary := rig.Binary()
-	if _, _, err := measure(python, "-c", "import pandas, pyarrow.parquet"); err != nil { // so that neither run compiles them
+	if _, _, err := measure(python, "-c", "import pandas, pyarrow.parquet"); err != nil { // so that neither run waits for the disk
 		return err
 	}
 	small, err := compare(binary, python, filepath.Join(dir, "small"), stocks/10)

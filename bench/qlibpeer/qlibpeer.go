@@ -37,7 +37,7 @@ func (p Peer) Export(tables ...*dataset.Table) error { return harness.WriteTable
 func (p Peer) Script(ctx context.Context, path string, days market.Calendar, result any, args ...string) error {
 	python := harness.Python{
 		Interpreter: filepath.Join(p.Environment, "bin", "python"),
-		Env:         []string{"PYTHONPYCACHEPREFIX=" + filepath.Join(p.Environment, "bytecode"), "PYTHONPATH=" + filepath.Join("bench", "qlibpeer")},
+		Env:         []string{"PYTHONDONTWRITEBYTECODE=1", "PYTHONPATH=" + filepath.Join("bench", "qlibpeer")},
 	}
 	args = append([]string{days[0].String(), days[len(days)-1].String(), strconv.Itoa(p.Threads)}, args...)
 	return python.AskIn(ctx, p.Dir, result, path, args...)

@@ -3,9 +3,7 @@
 package e2e
 
 import (
-	"context"
 	"encoding/json"
-	"io"
 	"math"
 	"os/exec"
 	"path/filepath"
@@ -49,7 +47,7 @@ func TestRealFourYearsOutOfSample(t *testing.T) {
 	scores := filepath.Join(t.TempDir(), "scores.parquet")
 	desk.Run("export", "scores", "--signal", "alpha10,baseline10", "--out", scores)
 	var independent map[string]figures
-	must.Do(json.Unmarshal(must.Get(exec.Command(must.Get(trainer.Setup(context.Background(), io.Discard)), "rank_ic.py", bars, scores).Output()), &independent))
+	must.Do(json.Unmarshal(must.Get(exec.Command(must.Get(trainer.Python()), "rank_ic.py", bars, scores).Output()), &independent))
 	for signal, least := range map[string]float64{"alpha10": 0.135, "baseline10": 0.11, "alpha20": 0.12} {
 		var got figures
 		must.Do(json.Unmarshal([]byte(desk.Run("evaluate", "--signal", signal, "--from", "2017-01-01", "--brief", "--json").Output()), &got))
@@ -73,7 +71,6 @@ func TestRealFourYearsOutOfSample(t *testing.T) {
 
 // 400 stocks over 300 days are too few to say anything of returns.
 func TestRealMinuteBranchTrainsAndServes(t *testing.T) {
-	must.Get(trainer.Setup(context.Background(), io.Discard))
 	data, source := realdata.Path(t, "intraday_2025"), rig.NewDesk(t)
 	model := config.NewModel("vae", "signature")
 	model.Label, model.Seeds, model.ValidationDays, model.Params = "return20", 1, 40, map[string]float64{"epochs": 3}

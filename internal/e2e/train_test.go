@@ -3,8 +3,6 @@
 package e2e
 
 import (
-	"context"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,7 +15,6 @@ import (
 	"github.com/dailyalpha/dailyalpha/internal/stack"
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/run"
-	"github.com/dailyalpha/dailyalpha/trainer"
 )
 
 const ownSet = `
@@ -31,7 +28,6 @@ sets:
 `
 
 func TestAModelTrainedBesideServeFindsThePlantedEffectAndServesTheNextDay(t *testing.T) {
-	must.Get(trainer.Setup(context.Background(), io.Discard))
 	long := sim.New(sim.Options{Seed: 4, Stocks: 900, Days: 262})
 	const first, live = 200, 260
 	desk := connect(t, rig.NewDesk(t, long.Until(long.Days[live-1])...), stack.SharedKafka(t), stack.SharedClickHouse(t))

@@ -103,7 +103,8 @@ func (e Environment) build(ctx context.Context, dir string, progress io.Writer) 
 	steps := [][]string{
 		{"python3", "-m", "pip", "install", "--quiet", "--no-user", "--target", tools, installer},
 		venv,
-		append([]string{uv, "pip", "install", "--python", interpreter(dir), "-r", list}, e.Options...),
+		// Where bytecode cannot be written later, as in an image, each start would compile PyTorch anew.
+		append([]string{uv, "pip", "install", "--compile-bytecode", "--python", interpreter(dir), "-r", list}, e.Options...),
 	}
 	for _, check := range e.Checks {
 		steps = append(steps, []string{interpreter(dir), "-c", check})

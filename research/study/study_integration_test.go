@@ -5,7 +5,6 @@ package study_test
 import (
 	"bytes"
 	"encoding/json"
-	"io"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -20,7 +19,6 @@ import (
 	"github.com/dailyalpha/dailyalpha/market"
 	"github.com/dailyalpha/dailyalpha/market/dataset"
 	"github.com/dailyalpha/dailyalpha/research/study"
-	"github.com/dailyalpha/dailyalpha/trainer"
 )
 
 // The market runs from January 2023 to February 2024.
@@ -45,7 +43,6 @@ func plantedEarnings() *dataset.Table {
 }
 
 func newDesk(t *testing.T) *rig.Desk {
-	must.Get(trainer.Setup(t.Context(), io.Discard))
 	desk := rig.NewDesk(t, append(simulated.Until(market.MaxDate), plantedEarnings())...)
 	for name, params := range map[string]map[string]float64{
 		"logistic": {},

@@ -4,7 +4,6 @@ package train_test
 
 import (
 	"context"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,7 +21,6 @@ import (
 	"github.com/dailyalpha/dailyalpha/research/train"
 	"github.com/dailyalpha/dailyalpha/service"
 	"github.com/dailyalpha/dailyalpha/store"
-	"github.com/dailyalpha/dailyalpha/trainer"
 )
 
 // The market runs from April 2024 to March 2025.
@@ -30,7 +28,6 @@ var simulated = sim.New(sim.Options{Seed: 4, Stocks: 300, Days: 250, Effect: 10,
 
 func newSetup(t *testing.T) service.Setup {
 	t.Helper()
-	must.Get(trainer.Setup(t.Context(), io.Discard))
 	s := service.Setup{Workspace: store.Open(t.TempDir()), Settings: config.Default()}
 	s.Settings.Inference.Library = inferencetest.Library(t)
 	s.SetNamed, s.Runtime = must.Get(sets.Load(s.Workspace.Dir(), s.Settings.Features)).Named, must.Get(service.NewRuntime(s.Settings.Inference))
