@@ -2,7 +2,6 @@ package inference_test
 
 import (
 	"fmt"
-	"iter"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -15,6 +14,7 @@ import (
 	"github.com/dailyalpha/dailyalpha/inference/catalog"
 	"github.com/dailyalpha/dailyalpha/inference/inferencetest"
 	"github.com/dailyalpha/dailyalpha/internal/must"
+	"github.com/dailyalpha/dailyalpha/market"
 )
 
 const marketSize = 5400
@@ -27,22 +27,13 @@ func onGPU(t testing.TB) *inference.Runtime {
 	return must.Get(inference.NewRuntime(inference.Options{Provider: inference.CUDA, Library: inferencetest.Library(t)}))
 }
 
-// latestStarters yields the latest version of each model.
-func latestStarters(t testing.TB) iter.Seq[*bundle.Bundle] {
+// latestStarters returns the latest version of each model.
+func latestStarters(t testing.TB) (latest []*bundle.Bundle) {
 	starters := must.Get(catalog.Read(t.TempDir()))
-	return func(yield func(*bundle.Bundle) bool) {
-		latest := map[string]catalog.Version{}
-		for _, version := range starters.Versions() {
-			if version.FirstDate > latest[version.Model].FirstDate {
-				latest[version.Model] = version
-			}
-		}
-		for _, model := range starters.Models() {
-			if !yield(must.Get(latest[model].Open())) {
-				return
-			}
-		}
+	for _, model := range starters.Models() {
+		latest = append(latest, must.Get(starters.For(model, market.MaxDate)[0].Open()))
 	}
+	return latest
 }
 
 func loadFor(t testing.TB, rt *inference.Runtime, b *bundle.Bundle) *inference.Model {
@@ -73,7 +64,7 @@ func TestCUDAAgreesWithTheCPU(t *testing.T) {
 		r.checkAgainstReference(t, r.load(t, gpu), marketSize)
 	}
 	loadStarters(t, gpu)
-	for b := range latestStarters(t) {
+	for _, b := range latestStarters(t) {
 		inputs := inputsFor(b, marketSize)
 		got := outputsOf(must.Get(loadFor(t, gpu, b).Predict(inputs, marketSize)))
 		gap := 0.0
@@ -89,7 +80,7 @@ func TestCUDAAgreesWithTheCPU(t *testing.T) {
 // Live and batch runs share a GPU with other work, and must still give the same bits.
 func TestCUDARepeatsItsBits(t *testing.T) {
 	gpu := onGPU(t)
-	for b := range latestStarters(t) {
+	for _, b := range latestStarters(t) {
 		inputs := inputsFor(b, marketSize)
 		want := must.Get(loadFor(t, gpu, b).Predict(inputs, marketSize))
 		again := loadFor(t, gpu, b)
@@ -110,7 +101,7 @@ func TestCUDARepeatsItsBits(t *testing.T) {
 
 func BenchmarkCUDA(b *testing.B) {
 	runtimes := []*inference.Runtime{onGPU(b), newRuntime(b, 0)}
-	for starter := range latestStarters(b) {
+	for _, starter := range latestStarters(b) {
 		for _, stocks := range []int{300, marketSize, 10 * marketSize} {
 			for _, rt := range runtimes {
 				b.Run(fmt.Sprintf("%s/%d/%s", starter.Model, stocks, rt.Provider()), func(b *testing.B) {
